@@ -8,16 +8,21 @@
 
 namespace hashline {
 
-std::optional<std::string> Config::get(std::string_view key) const {
-  std::optional<std::string> value;
-  for (std::string_view entry : split(listing_, '\0')) {
-    if (entry == key) {
-      value = "true";
-    } else if (take_until(entry, '\n') == key) {
-      value = entry;
-    }
+Config::Config(std::string_view listing) {
+  while (!listing.empty()) {
+    const std::string_view origin = take_until(listing, '\0');
+    std::string_view entry = take_until(listing, '\0');
+    const bool has_value = entry.find('\n') != entry.npos;
+    const std::string_view key = take_until(entry, '\n');
+    settings_.push_back(
+        {std::string(origin), std::string(key), std::string(has_value ? entry : "true")});
   }
-  return value;
+}
+
+std::optional<std::string> Config::get(std::string_view key) const {
+  const auto last = std::find_if(settings_.rbegin(), settings_.rend(),
+                                 [key](const Setting& setting) { return setting.key == key; });
+  return last == settings_.rend() ? std::nullopt : std::optional(last->value);
 }
 
 std::optional<bool> Config::get_bool(std::string_view key) const {
@@ -32,9 +37,16 @@ std::optional<bool> Config::get_bool(std::string_view key) const {
 }
 
 bool Config::has_section(std::string_view section) const {
-  return std::ranges::any_of(split(listing_, '\0'), [&](std::string_view entry) {
-    return take_until(entry, '.') == section;
+  return std::ranges::any_of(settings_, [section](const Setting& setting) {
+    return std::string_view(setting.key).substr(0, setting.key.find('.')) == section;
   });
+}
+
+Config Config::from_file(std::string_view name) const {
+  const std::string origin = formatted("file:{}", name);
+  Config part = *this;
+  std::erase_if(part.settings_, [&](const Setting& setting) { return setting.origin != origin; });
+  return part;
 }
 
 }  // namespace hashline

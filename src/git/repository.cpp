@@ -3,42 +3,37 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "discovery.hpp"
 #include "hashline/text/strings.hpp"
 
 namespace hashline {
 
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string without_symlinks(const fs::path& path) {
+  std::error_code failure;
+  const fs::path resolved = fs::weakly_canonical(path, failure);
+  return failure ? path : resolved;
+}
+
+}  // namespace
+
 Repository Repository::discover(const std::string& directory) {
-  const Arguments environment = directory.empty() ? Arguments{} : repository_variables();
-  // Two questions that no one git command answers, so both run at once.
-  Process layout({.arguments = {"git", "rev-parse", "--show-object-format",
-                                "--path-format=absolute", "--show-toplevel", "--git-dir",
-                                "--git-common-dir", "--git-path", "index", "--git-path", "hooks"},
-                  .environment = environment,
-                  .directory = directory});
-  Process config({{"git", "config", "--list", "-z"}, environment, directory});
-
   Repository repository;
-  repository.start_ =
-      directory.empty() ? std::filesystem::current_path() : std::filesystem::canonical(directory);
-  const std::string answer = output_of(std::move(layout));
-  std::string_view rest = answer;
-  repository.format_ =
-      take_until(rest, '\n') == "sha256" ? ObjectFormat::sha256 : ObjectFormat::sha1;
-  for (std::string* path : {&repository.root_, &repository.git_dir_, &repository.common_dir_,
-                            &repository.index_file_, &repository.hooks_dir_}) {
-    if (!rest.starts_with('/')) throw Error(Code::fatal, "git 2.31 or later is needed");
-    // A folder's name may hold a newline.
-    *path = rest.substr(0, std::min(rest.find("\n/"), rest.size() - 1));
-    rest.remove_prefix(path->size() + 1);
-  }
-  repository.config_ = Config(output_of(std::move(config)));
-
-  repository.environment_ = environment;
+  repository.start_ = directory.empty() ? fs::current_path() : fs::canonical(directory);
+  if (!directory.empty()) repository.environment_ = repository_variables();
+  Discovery found = ask_git_about(repository.start_, repository.environment_);
+  repository.layout_ = std::move(found.layout);
+  repository.config_ = std::move(found.config);
+  const char* index = directory.empty() ? std::getenv("GIT_INDEX_FILE") : nullptr;
+  repository.index_name_ = index != nullptr ? index : repository.git_dir() + "/index";
   // These may be relative to a directory that git no longer runs in.
   if (directory.empty() &&
       (std::getenv("GIT_DIR") != nullptr || std::getenv("GIT_WORK_TREE") != nullptr)) {
-    repository.environment_ = {"GIT_DIR=" + repository.git_dir_,
-                               "GIT_WORK_TREE=" + repository.root_};
+    repository.environment_ = {"GIT_DIR=" + repository.git_dir(),
+                               "GIT_WORK_TREE=" + repository.root()};
   }
   // These would hold back answers, or change what `literal_pathspec` means.
   repository.environment_.insert(repository.environment_.end(),
@@ -47,10 +42,23 @@ Repository Repository::discover(const std::string& directory) {
   return repository;
 }
 
+const std::string& Repository::index_file() const {
+  if (index_file_.empty()) index_file_ = without_symlinks(fs::path(root()) / index_name_);
+  return index_file_;
+}
+
+const std::string& Repository::hooks_dir() const {
+  if (!hooks_dir_.empty()) return hooks_dir_;
+  if (!config_.get("core.hookspath")) return hooks_dir_ = without_symlinks(common_dir() + "/hooks");
+  hooks_dir_ = run({"rev-parse", "--path-format=absolute", "--git-path", "hooks"});
+  hooks_dir_.pop_back();
+  return hooks_dir_;
+}
+
 Command Repository::command(Arguments arguments, std::vector<std::string> environment) const {
   arguments.insert(arguments.begin(), "git");
   environment.insert(environment.end(), environment_.begin(), environment_.end());
-  return {std::move(arguments), std::move(environment), root_};
+  return {std::move(arguments), std::move(environment), root()};
 }
 
 std::string Repository::run(Arguments arguments, std::string_view input) const {

@@ -13,6 +13,13 @@ namespace hashline {
 
 using Arguments = std::vector<std::string>;
 
+struct Layout {
+  std::string root;
+  std::string git_dir;
+  std::string common_dir;
+  ObjectFormat format = ObjectFormat::sha1;
+};
+
 /// A worktree and the means to run git in it. All paths are absolute and free of symlinks.
 class Repository {
  public:
@@ -20,17 +27,17 @@ class Repository {
   /// `directory`. Throws a fatal error outside a worktree.
   static Repository discover(const std::string& directory = {});
 
-  const std::string& root() const { return root_; }
+  const std::string& root() const { return layout_.root; }
   /// The directory that paths from users are relative to.
   const std::string& start() const { return start_; }
   /// This worktree's own git directory.
-  const std::string& git_dir() const { return git_dir_; }
-  const std::string& common_dir() const { return common_dir_; }
+  const std::string& git_dir() const { return layout_.git_dir; }
+  const std::string& common_dir() const { return layout_.common_dir; }
   /// Honours `GIT_INDEX_FILE`.
-  const std::string& index_file() const { return index_file_; }
+  const std::string& index_file() const;
   /// Honours `core.hooksPath`.
-  const std::string& hooks_dir() const { return hooks_dir_; }
-  ObjectFormat format() const { return format_; }
+  const std::string& hooks_dir() const;
+  ObjectFormat format() const { return layout_.format; }
   const Config& config() const { return config_; }
 
   /// `git ARGUMENTS` at the top of the worktree.
@@ -39,15 +46,15 @@ class Repository {
   std::string run(Arguments arguments, std::string_view input = {}) const;
 
  private:
-  std::string root_;
+  Layout layout_;
   std::string start_;
-  std::string git_dir_;
-  std::string common_dir_;
-  std::string index_file_;
-  std::string hooks_dir_;
-  ObjectFormat format_ = ObjectFormat::sha1;
   Config config_;
   std::vector<std::string> environment_;
+  /// From the root, or absolute.
+  std::string index_name_;
+  // Found on first use, since a plain read or edit needs neither.
+  mutable std::string index_file_;
+  mutable std::string hooks_dir_;
 };
 
 /// The environment variables that tie git to one repository.
