@@ -230,12 +230,13 @@ class Lander {
         transaction.files.push_back({file->from->path, file->before, nullptr});
       }
     }
-    // The answer needs the new anchors, and the disk can be waited for meanwhile.
+    // The answer needs the new anchors.
     const auto anchored = start_beside(size, [this] {
       for (const PlannedFile* file : changed_) {
         if (file->after) file->after->anchors();
       }
     });
+    transaction.meanwhile = [&anchored] { anchored.wait(); };
     commit_transaction(turn_.repository(), workspace_.state(), transaction);
     result_.unrecorded = !workspace_.state().writable();
     if (!result_.unrecorded) result_.edit = record()->id;

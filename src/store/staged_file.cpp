@@ -8,6 +8,7 @@
 
 #include "hashline/store/files.hpp"
 #include "hashline/text/error.hpp"
+#include "hashline/text/limits.hpp"
 #include "hashline/text/strings.hpp"
 
 namespace hashline {
@@ -48,23 +49,33 @@ bool on_one_mount(const std::string& folder, const std::string& other) {
          first.stx_dev_major == second.stx_dev_major && first.stx_dev_minor == second.stx_dev_minor;
 }
 
-void write_staged_file(const std::string& staged, const std::string& destination,
-                       std::string_view bytes, const std::string& like, mode_t permissions) {
+StagedFile::StagedFile(const std::string& staged, std::string destination, std::string_view bytes,
+                       const std::string& like, mode_t permissions)
+    : destination_(std::move(destination)) {
   const std::optional<struct stat> model = like.empty() ? std::nullopt : stat_if_exists(like);
-  const Fd file(
-      open(staged.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, model ? 0600 : permissions));
-  if (!file || !write_all(file.get(), bytes)) throw system_failure("write", destination);
-  if (model) {
-    take_owner(file, model->st_uid, model->st_gid);
-    take_attributes(file, like);
-    if (fchmod(file.get(), model->st_mode & 07777) != 0 && errno != EPERM) {
-      throw system_failure("set the mode of", destination);
-    }
-  } else if (const auto folder = stat_if_exists(parent_of(destination));
-             folder && (folder->st_mode & S_ISGID) != 0) {
-    take_owner(file, static_cast<uid_t>(-1), folder->st_gid);
+  file_ =
+      Fd(open(staged.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, model ? 0600 : permissions));
+  if (!file_) throw system_failure("write", destination_);
+  // The disk starts on each piece at once. That is only a hint: `sync` reports any failure.
+  for (std::size_t done = 0; done < bytes.size(); done += kMiB) {
+    if (!write_all(file_.get(), bytes.substr(done, kMiB)))
+      throw system_failure("write", destination_);
+    sync_file_range(file_.get(), static_cast<off_t>(done), kMiB, SYNC_FILE_RANGE_WRITE);
   }
-  if (fdatasync(file.get()) != 0) throw system_failure("write", destination);
+  if (model) {
+    take_owner(file_, model->st_uid, model->st_gid);
+    take_attributes(file_, like);
+    if (fchmod(file_.get(), model->st_mode & 07777) != 0 && errno != EPERM) {
+      throw system_failure("set the mode of", destination_);
+    }
+  } else if (const auto folder = stat_if_exists(parent_of(destination_));
+             folder && (folder->st_mode & S_ISGID) != 0) {
+    take_owner(file_, static_cast<uid_t>(-1), folder->st_gid);
+  }
+}
+
+void StagedFile::sync() const {
+  if (fdatasync(file_.get()) != 0) throw system_failure("write", destination_);
 }
 
 }  // namespace hashline

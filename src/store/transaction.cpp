@@ -90,7 +90,14 @@ class Executor {
         throw system_failure("create", folder);
       }
     }
+    // Syncing files together costs little more than syncing one, but each is held open until then.
+    constexpr std::size_t kMostOpen = 64;
+    std::vector<StagedFile> unsynced;
+    const auto sync = [&unsynced] {
+      for (const StagedFile& file : std::exchange(unsynced, {})) file.sync();
+    };
     for (std::size_t index = 0; index < intent_.files.size(); ++index) {
+      if (unsynced.size() == kMostOpen) sync();
       const FileWrite& write = transaction.files[index];
       Intent::File& file = intent_.files[index];
       if (write.before) file.before = write.before->id();
@@ -98,11 +105,14 @@ class Executor {
       const std::string like = write.before ? file.path
                                : write.like ? absolute_path(repository_, *write.like)
                                             : "";
-      write_staged_file(file.staged, file.path, write.after->file_bytes(), like, write.permissions);
+      unsynced.emplace_back(file.staged, file.path, write.after->file_bytes(), like,
+                            write.permissions);
       if (!file.backup.empty()) link_or_copy(file.path, file.backup);
       file.after = write.after->id();
     }
     if (state_.writable() && transaction.edit) Journal(state_).append(*transaction.edit());
+    if (transaction.meanwhile) transaction.meanwhile();
+    sync();
   }
 
   void replace_all(const Transaction& transaction) {
