@@ -26,13 +26,17 @@ void rewrite_file(const std::string& path,
 
 }  // namespace
 
+bool is_merging(const Repository& repository) {
+  // This one is a file with any kind of ref storage; see "pseudoref" in gitglossary(7).
+  return access((repository.git_dir() + "/MERGE_HEAD").c_str(), F_OK) == 0;
+}
+
 std::optional<std::string> operation_in_progress(const Repository& repository,
                                                  ObjectReader& objects) {
+  if (is_merging(repository)) return "a merge";
   // Asked of git, since reftable keeps these in no file of their own.
-  static constexpr auto kHeads =
-      std::to_array<std::pair<const char*, const char*>>({{"MERGE_HEAD", "a merge"},
-                                                          {"CHERRY_PICK_HEAD", "a cherry-pick"},
-                                                          {"REVERT_HEAD", "a revert"}});
+  static constexpr auto kHeads = std::to_array<std::pair<const char*, const char*>>(
+      {{"CHERRY_PICK_HEAD", "a cherry-pick"}, {"REVERT_HEAD", "a revert"}});
   for (const auto& [head, operation] : kHeads) objects.announce(head);
   for (const auto& [head, operation] : kHeads) {
     if (objects.find(head)) return operation;

@@ -8,13 +8,24 @@ namespace hashline {
 
 namespace {
 
+const Arguments& write_arguments() {
+  static const Arguments kArguments{"hash-object", "-w", "--no-filters", "--stdin"};
+  return kArguments;
+}
+
+Process start_hashing(const Repository& repository, const Arguments& arguments,
+                      std::string_view bytes) {
+  Process git(repository.command(arguments));
+  git.send(bytes);
+  git.end_input();
+  return git;
+}
+
 /// A `git gc` may remove an empty folder of objects just as git has made it for a new one, so a
 /// failure, which leaves nothing behind, gets one more try.
-ObjectId hash_object(const Repository& repository, const Arguments& arguments,
-                     std::string_view bytes) {
-  Process first(repository.command(arguments));
-  first.send(bytes);
-  const Finished finished = first.finish();
+ObjectId finish_hashing(Process git, const Repository& repository, const Arguments& arguments,
+                        std::string_view bytes) {
+  const Finished finished = git.finish();
   return expect_id(finished.status == 0 ? finished.output : repository.run(arguments, bytes));
 }
 
@@ -73,8 +84,26 @@ bool has_blob(const Repository& repository, const ObjectId& id) {
              .output == "blob\n";
 }
 
-ObjectId write_blob(const Repository& repository, std::string_view bytes) {
-  return hash_object(repository, {"hash-object", "-w", "--no-filters", "--stdin"}, bytes);
+void BlobWriter::start(VersionPtr version) {
+  constexpr std::size_t kMostAtOnce = 4;
+  if (running_.size() == kMostAtOnce) finish_oldest();
+  Process git = start_hashing(repository_, write_arguments(), version->file_bytes());
+  running_.emplace_back(std::move(git), std::move(version));
+}
+
+void BlobWriter::finish_oldest() {
+  auto [git, version] = std::move(running_.front());
+  running_.pop_front();
+  const ObjectId stored =
+      finish_hashing(std::move(git), repository_, write_arguments(), version->file_bytes());
+  if (stored != version->id()) {
+    throw Error(Code::fatal,
+                formatted("git stored blob {} as {}", version->id().hex(), stored.hex()));
+  }
+}
+
+void BlobWriter::finish() {
+  while (!running_.empty()) finish_oldest();
 }
 
 ObjectId clean_blob(const Repository& repository, const RepoPath& path, std::string_view bytes,
@@ -82,7 +111,7 @@ ObjectId clean_blob(const Repository& repository, const RepoPath& path, std::str
   // The bytes need not have the line ends of a checkout, which is all that safecrlf objects to.
   Arguments arguments{"-c", "core.safecrlf=false", "hash-object", "--stdin", "--path=" + path.text};
   if (keep == Keep::yes) arguments.emplace_back("-w");
-  return hash_object(repository, arguments, bytes);
+  return finish_hashing(start_hashing(repository, arguments, bytes), repository, arguments, bytes);
 }
 
 std::string smudge_blob(const Repository& repository, const RepoPath& path, const ObjectId& id) {

@@ -181,9 +181,13 @@ std::optional<std::string> Process::read_exactly(std::size_t size) {
   return take(size, 0);
 }
 
-Finished Process::finish() {
+void Process::end_input() {
   input_complete_ = true;
   deliver();
+}
+
+Finished Process::finish() {
+  end_input();
   while (pump()) {
   }
   input_.close();

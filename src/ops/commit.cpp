@@ -82,6 +82,7 @@ Shipment ship_whole(Turn& turn, Selection& selection) {
   for (const auto& [path, entry] : entries_after(shipment.for_head)) {
     changes[path] = {git.head_entry(path), entry};
   }
+  git.wait_for_blobs();
   shipment.trailers = describe_changes(turn, selection.ledger(), changes, paths).trailers;
   return shipment;
 }

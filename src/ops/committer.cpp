@@ -52,12 +52,12 @@ Committer::Committer(Turn& turn, std::vector<Transition> transitions, const Stag
       message_(inert_message(trim(message).empty() ? summarize(transitions) : std::move(message))),
       has_hooks_(has_early_hooks(repository_)) {
   GitState& git = turn.git();
+  git.wait_for_blobs();
   if (staged != nullptr) was_in_index_ = staged->previous();
   expected_stamp_ = staged != nullptr ? stamp_of(staged->swap().copy) : git.index_stamp();
   for (const auto& [path, entry] : entries_after(transitions)) {
     planned_[path] = {git.head_entry(path), entry};
-    const std::optional<IndexEntry> old = git.index_entry(path);
-    in_index_[path] = old ? std::optional(old->entry) : std::nullopt;
+    in_index_[path] = git.index_entry(path);
   }
   for (const auto& [path, entry] : staged != nullptr ? staged->updates() : EntryUpdates{}) {
     in_index_[path] = entry;

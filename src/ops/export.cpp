@@ -22,7 +22,7 @@ void add_transaction(std::vector<ExportedEdit>& exported, ExportedEdit edit,
 std::vector<ExportedEdit> from_journal(Turn& turn, Ledger& ledger,
                                        const std::vector<EditPtr>& named) {
   GitState& git = turn.git();
-  Scope scope = ledger.scope_of(named.empty() ? ledger.all() : named);
+  Scope scope = named.empty() ? ledger.whole_scope() : ledger.scope_of(named);
   for (const EditPtr& edit : named) scope.named.insert(edit->id);
   const Pending pending(turn, ledger, scope);
   EditSet chosen = named.empty() ? pending.edits() : scope.named;
@@ -34,7 +34,7 @@ std::vector<ExportedEdit> from_journal(Turn& turn, Ledger& ledger,
     return pending.is_staged(edit) && !pending.is_in_worktree(edit);
   });
   const Timeline& timeline = only_in_index ? pending.index() : pending.worktree();
-  for (const EditPtr& edit : ledger.all()) {
+  for (const EditPtr& edit : named.empty() ? ledger.met() : named) {
     if (!chosen.contains(edit->id)) continue;
     bool stands = false;
     for (std::size_t file = 0; file < edit->files.size(); ++file) {

@@ -26,9 +26,11 @@ std::optional<Document> document_if_file(GitState& git, const ConfinedPath& file
 GitState::GitState(const Repository& repository)
     : repository_(repository),
       index_stamp_(stamp_of(repository.index_file())),
+      has_filter_drivers_(repository.config().has_section("filter")),
       attributes_(repository, repository.config().get_bool("core.sparsecheckout").value_or(false)
                                   ? AttributeReader::Index::consulted
-                                  : AttributeReader::Index::skipped) {}
+                                  : AttributeReader::Index::skipped),
+      writer_(repository) {}
 
 ObjectReader& GitState::objects() {
   if (!objects_) objects_.emplace(repository_);
@@ -44,7 +46,7 @@ void GitState::expect(const PathSet& paths) {
   take_listing();
   objects();
   listing_.emplace(list_index(repository_, fresh));
-  attributes_.warm_up();
+  if (has_filter_drivers_) attributes_.warm_up();
 }
 
 void GitState::take_listing() {
@@ -71,29 +73,48 @@ void GitState::expect_staged() {
   }
 }
 
+void GitState::glance_at_staged() {
+  if (!staged_ && !comparing_) {
+    comparing_.emplace(diff_index(repository_, "HEAD", repository_.index_file()));
+  }
+}
+
 const EntryChanges& GitState::staged() {
   if (!staged_) {
     expect_staged();
-    const std::string output = output_of(*std::move(comparing_));
-    std::string_view records = output;
-    staged_ = parse_raw_diff(records);
+    const Finished finished = comparing_->finish();
+    comparing_.reset();
+    std::string_view records = finished.output;
+    // On an unborn branch a glance finds no HEAD. Any other failure will come again.
+    staged_ = finished.status == 0
+                  ? parse_raw_diff(records)
+                  : compare_index(repository_, head_or_empty(), repository_.index_file());
   }
   return *staged_;
 }
 
-std::optional<IndexEntry> GitState::index_entry(const RepoPath& path) {
+const IndexEntry* GitState::listed(const RepoPath& path) {
   expect({path});
   take_listing();
   const auto found = index_.find(path);
-  return found == index_.end() ? std::nullopt : std::optional(found->second);
+  return found == index_.end() ? nullptr : &found->second;
+}
+
+std::optional<Entry> GitState::index_entry(const RepoPath& path) {
+  const IndexEntry* found = listed(path);
+  return found != nullptr ? std::optional(found->entry) : std::nullopt;
+}
+
+bool GitState::is_unmerged(const RepoPath& path) {
+  const IndexEntry* found = listed(path);
+  return found != nullptr && found->unmerged;
 }
 
 std::optional<Entry> GitState::head_entry(const RepoPath& path) {
   if (const auto change = staged().find(path); change != staged().end()) {
     return change->second.before;
   }
-  const std::optional<IndexEntry> same = index_entry(path);
-  return same ? std::optional(same->entry) : std::nullopt;
+  return index_entry(path);
 }
 
 PathSet GitState::ignored(const PathSet& paths) {
@@ -113,6 +134,7 @@ PathSet GitState::ignored(const PathSet& paths) {
 
 const TextPtr& GitState::blob(const ObjectId& id) {
   if (const auto known = blobs_.find(id); known != blobs_.end()) return known->second;
+  wait_for_blobs();
   TextPtr text = make_text(objects().blob(id));
   if ((blob_bytes_ += text->bytes().size()) > 64 * kMiB) {
     blobs_.clear();
@@ -121,14 +143,24 @@ const TextPtr& GitState::blob(const ObjectId& id) {
   return blobs_[id] = std::move(text);
 }
 
+void GitState::offer_blob(const TextPtr& bytes) {
+  blobs_[ObjectId::of_blob(bytes->bytes(), repository_.format())] = bytes;
+}
+
+/// Saves most commands the process that looks up attributes: without a driver, only `ident`
+/// filters.
+bool GitState::may_be_filtered(std::string_view text) const {
+  return has_filter_drivers_ || text.find("$Id") != text.npos;
+}
+
 Document GitState::document(const ConfinedPath& file, const Entry& entry) {
-  const Attributes& attributes = attributes_.of(file.path);
+  const bool filtered = (has_filter_drivers_ || may_be_filtered(blob(entry.id)->bytes())) &&
+                        attributes_.of(file.path).filtered;
   const VersionPtr decoded =
-      attributes.filtered
-          ? decode_version(smudge_blob(repository_, file.path, entry.id), repository_.format(),
-                           file.shown, [&] { return attributes.encoding; })
-          : decode_version(std::string(blob(entry.id)->bytes()), repository_.format(), file.shown,
-                           [] { return std::string(); });
+      filtered ? decode_version(smudge_blob(repository_, file.path, entry.id), repository_.format(),
+                                file.shown, [&] { return attributes_.of(file.path).encoding; })
+               : decode_version(std::string(blob(entry.id)->bytes()), repository_.format(),
+                                file.shown, [] { return std::string(); });
   return {std::make_shared<const Version>(decoded->text(), entry.id, decoded->encoding()),
           entry.mode == kExecutableMode};
 }
@@ -147,9 +179,7 @@ Tree GitState::index_tree() {
     if (staged_ && staged_->contains(path)) {
       return staged_->at(path).unmerged ? opaque_state() : state(path, staged_->at(path).after);
     }
-    const std::optional<IndexEntry> found = index_entry(path);
-    if (found && found->unmerged) return opaque_state();
-    return state(path, found ? std::optional(found->entry) : std::nullopt);
+    return is_unmerged(path) ? opaque_state() : state(path, index_entry(path));
   };
 }
 
@@ -159,12 +189,11 @@ Tree GitState::head_tree() {
 
 DocumentSource GitState::index_documents() {
   return [this](const ConfinedPath& file) {
-    const std::optional<IndexEntry> found = index_entry(file.path);
-    if (found && found->unmerged) {
+    if (is_unmerged(file.path)) {
       throw Error(Code::conflict, formatted("{} has unresolved conflicts", in_quotes(file.shown)),
                   "resolve them and run 'git add' first");
     }
-    return document_if_file(*this, file, found ? std::optional(found->entry) : std::nullopt);
+    return document_if_file(*this, file, index_entry(file.path));
   };
 }
 
@@ -200,13 +229,14 @@ std::string GitState::worktree_bytes(const RepoPath& path, const FileState& file
 
 FileState GitState::committed_form(const RepoPath& path, FileState file, const FileState& base,
                                    Keep keep) {
-  const Attributes& attributes = attributes_.of(path);
-  if (attributes.filtered) {
+  const bool may_be_encoded = file.encoding.converts() || file.lines().offset(0) > 0;
+  if ((may_be_filtered(file.lines().bytes()) || may_be_filtered(base.lines().bytes())) &&
+      attributes_.of(path).filtered) {
     file.id = clean_blob(repository_, path, worktree_bytes(path, file), keep);
     return file;
   }
   const FileState as_given = file;
-  if (Encoding::from_attribute(attributes.encoding).converts()) {
+  if (may_be_encoded && Encoding::from_attribute(attributes_.of(path).encoding).converts()) {
     file.encoding = {};
     if (file.lines().offset(0) > 0) {
       file.text = make_text(std::string(file.lines().raw(file.lines().all())));
@@ -223,7 +253,8 @@ FileState GitState::committed_form(const RepoPath& path, FileState file, const F
   }
   const VersionPtr stored =
       encode_version(file.text, file.encoding, repository_.format(), path.text);
-  file.id = keep == Keep::yes ? write_blob(repository_, stored->file_bytes()) : stored->id();
+  if (keep == Keep::yes) writer_.start(stored);
+  file.id = stored->id();
   if (keep == Keep::yes && !file.encoding.converts()) blobs_[*file.id] = file.text;
   return file;
 }

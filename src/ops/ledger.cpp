@@ -14,31 +14,34 @@ EditPtr Ledger::edit(std::size_t age) {
     EditPtr next = reader_.next();
     if (!next) return nullptr;
     if (next->undoes && !undone_by_.contains(next->id)) undone_by_.emplace(*next->undoes, next->id);
-    seen_.emplace(next->id, next);
+    age_by_id_.emplace(next->id.value, edits_.size());
     edits_.push_back(std::move(next));
   }
   return edits_[age];
 }
 
-const std::vector<EditPtr>& Ledger::all() {
-  edit(SIZE_MAX);
-  return edits_;
+std::optional<std::size_t> Ledger::age_of(EditId id) {
+  while (!age_by_id_.contains(id.value)) {
+    if (!edit(edits_.size())) return std::nullopt;
+  }
+  return age_by_id_.at(id.value);
 }
 
-EditPtr Ledger::find(std::string_view name) {
+EditId Ledger::id_named(std::string_view name) const {
   constexpr std::size_t kShortest = 4;
+  constexpr std::size_t kLongest = 16;
   if (name.size() < kShortest || !is_hex(name)) {
     throw Error(Code::bad_request, formatted("{} is not an edit's ID", in_quotes(name)),
                 "give at least four digits of one that 'git hashline log' lists");
   }
-  const std::string digits = to_lower(name);
-  const std::optional<std::uint64_t> lowest =
-      parse_number((digits + std::string(16, '0')).substr(0, 16), 16);
-  all();
-  std::vector<EditPtr> named;
-  for (auto entry = seen_.lower_bound({*lowest});
-       entry != seen_.end() && entry->first.hex().starts_with(digits); ++entry) {
-    named.push_back(entry->second);
+  EditSet named;
+  Journal::Reader reader(journal_);
+  const std::optional<std::uint64_t> start =
+      name.size() <= kLongest ? parse_number(name, 16) : std::nullopt;
+  while (const std::optional<EditHead> head = start ? reader.skim() : std::nullopt) {
+    if (head->id().value >> (4 * (kLongest - name.size())) != start) continue;
+    named.insert(head->id());
+    if (name.size() == kLongest) break;
   }
   if (named.size() > 1) {
     throw Error(Code::bad_request,
@@ -48,34 +51,62 @@ EditPtr Ledger::find(std::string_view name) {
   if (named.empty()) {
     throw Error(Code::not_found, formatted("no recorded edit has the ID {}", in_quotes(name)));
   }
-  return named.front();
+  return *named.begin();
+}
+
+EditPtr Ledger::find(std::string_view name) {
+  return edits_[age_of(id_named(name)).value()];
+}
+
+std::vector<EditPtr> Ledger::find_all(const std::vector<std::string>& names) {
+  std::set<std::size_t, std::greater<>> ages;
+  for (const std::string& name : names) ages.insert(age_of(id_named(name)).value());
+  std::vector<EditPtr> found;
+  found.reserve(ages.size());
+  for (const std::size_t age : ages) found.push_back(edits_[age]);
+  return found;
+}
+
+std::vector<EditPtr> Ledger::met() const {
+  std::vector<EditPtr> edits;
+  edits.reserve(met_by_age_.size());
+  for (const auto& [age, taken] : met_by_age_) edits.push_back(taken);
+  return edits;
 }
 
 std::optional<EditId> Ledger::undone_by(EditId id) {
-  while (!seen_.contains(id) && edit(edits_.size())) {
-  }
+  age_of(id);
   const auto undo = undone_by_.find(id);
   return undo == undone_by_.end() ? std::nullopt : std::optional(undo->second);
 }
 
 bool Ledger::is_redo(const EditRecord& undo) {
-  undone_by(*undo.undoes);
-  const auto undone = seen_.find(*undo.undoes);
-  return undone != seen_.end() && undone->second->undoes && !is_redo(*undone->second);
+  const std::optional<std::size_t> age = age_of(*undo.undoes);
+  return age && edits_[*age]->undoes && !is_redo(*edits_[*age]);
 }
 
 PathSet Ledger::recorded_among(PathSet paths) {
   PathSet recorded;
   Journal::Reader reader(journal_);
-  while (const EditPtr next = paths.empty() ? nullptr : reader.next(&paths)) {
+  while (const EditPtr next = paths.empty() ? nullptr : reader.next(paths)) {
     for (const RepoPath& path : next->paths()) recorded.insert(paths.extract(path));
   }
   return recorded;
 }
 
-Scope Ledger::scope_of(std::span<const EditPtr> edits) const {
+Scope Ledger::whole_scope() const {
   Scope scope;
-  for (const EditPtr& given : edits) scope.paths.merge(given->paths());
+  Journal::Reader reader(journal_);
+  while (const std::optional<EditHead> head = reader.skim()) head->add_paths_to(scope.paths);
+  return scope;
+}
+
+Scope Ledger::scope_of(std::span<const EditPtr> edits) {
+  Scope scope;
+  for (const EditPtr& given : edits) {
+    for (const FileChange& change : given->files) change.add_paths_to(scope.paths);
+    age_of(given->id);
+  }
   for (auto later = edits_.rbegin(); later != edits_.rend(); ++later) {
     for (const FileChange& change : (*later)->files) {
       if (change.is_move() && scope.paths.contains(*change.from)) scope.paths.insert(*change.to);
@@ -99,8 +130,9 @@ Timeline Ledger::timeline(Tree source, Tree target, Scope scope) {
   while (!scope.paths.empty() && (!scope.named.empty() || scope.depth-- > 0)) {
     const bool just_made = scope.newest != nullptr;
     const EditPtr next =
-        scope.newest ? std::exchange(scope.newest, nullptr) : reader.next(&scope.paths);
+        scope.newest ? std::exchange(scope.newest, nullptr) : reader.next(scope.paths);
     if (!next) break;
+    if (!just_made) met_by_age_.emplace(reader.count(), next);
     const bool seeking = !scope.named.empty();
     scope.named.erase(next->id);
     using Peel = Timeline::Peel;

@@ -127,7 +127,7 @@ LoggedEdit show_edit(Workspace& workspace, const std::optional<std::string>& id)
 std::vector<Transition> pending_changes(Workspace& workspace) {
   Turn turn(workspace);
   Ledger ledger(turn);
-  const Pending pending(turn, ledger, ledger.scope_of(ledger.all()));
+  const Pending pending(turn, ledger, ledger.whole_scope());
   try {
     return pending.onto_head(pending.edits());
   } catch (const Error& error) {

@@ -84,11 +84,12 @@ void select_rows(Turn& turn, const ReadOptions& options, Page& page, FileView& v
 }
 
 void add_status(Turn& turn, FileView& view) {
-  const std::optional<IndexEntry> found = turn.git().index_entry(view.excerpt.file.path);
-  view.status = found ? FileStatus::modified : FileStatus::untracked;
-  if (!found || found->unmerged) return;
-  view.index_id = found->entry.id;
-  if (turn.git().commits_as(view.excerpt.file.path, *view.excerpt.version, found->entry.id)) {
+  const RepoPath& path = view.excerpt.file.path;
+  const std::optional<Entry> entry = turn.git().index_entry(path);
+  view.status = entry ? FileStatus::modified : FileStatus::untracked;
+  if (!entry || turn.git().is_unmerged(path)) return;
+  view.index_id = entry->id;
+  if (turn.git().commits_as(path, *view.excerpt.version, entry->id)) {
     view.status = FileStatus::clean;
   }
 }

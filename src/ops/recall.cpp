@@ -17,7 +17,7 @@ Recall::Recall(Turn& turn, RepoPath path)
 
 std::optional<Recall::Recorded> Recall::recorded(std::size_t age) {
   while (age >= changes_.size()) {
-    const EditPtr edit = reader_.next(&names_);
+    const EditPtr edit = reader_.next(names_);
     if (!edit) return std::nullopt;
     for (const FileChange& change : edit->files) {
       if (!change.to || !names_.contains(*change.to)) continue;
@@ -30,9 +30,7 @@ std::optional<Recall::Recorded> Recall::recorded(std::size_t age) {
 
 TextPtr Recall::find_in_git(const RepoPath& path, const Tag& tag, ObjectId& id) {
   GitState& git = turn_.git();
-  const std::optional<IndexEntry> staged = git.index_entry(path);
-  for (const std::optional<Entry>& entry :
-       {staged ? std::optional(staged->entry) : std::nullopt, git.head_entry(path)}) {
+  for (const std::optional<Entry>& entry : {git.index_entry(path), git.head_entry(path)}) {
     if (!entry || !entry->is_file()) continue;
     if (tag.names(entry->id)) {
       id = entry->id;

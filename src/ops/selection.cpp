@@ -13,11 +13,10 @@ namespace hashline {
 
 Selection::Selection(Turn& turn, const std::vector<std::string>& ids)
     : turn_(turn), ledger_(turn), named_(!ids.empty()) {
-  EditSet wanted;
-  for (const std::string& id : ids) wanted.insert(ledger_.find(id)->id);
-  std::copy_if(ledger_.all().rbegin(), ledger_.all().rend(), std::back_inserter(candidates_),
-               [&](const EditPtr& edit) { return !named_ || wanted.contains(edit->id); });
-  pending_.emplace(turn, ledger_, ledger_.scope_of(candidates_));
+  candidates_ = ledger_.find_all(ids);
+  pending_.emplace(turn, ledger_, named_ ? ledger_.scope_of(candidates_) : ledger_.whole_scope());
+  // An edit that no timeline reached is older than the point where the trees agree.
+  if (!named_) candidates_ = ledger_.met();
   std::ranges::copy_if(candidates_, std::back_inserter(chosen_), [this](const EditPtr& edit) {
     return pending_->edits().contains(edit->id);
   });

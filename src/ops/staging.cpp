@@ -9,11 +9,6 @@
 namespace hashline {
 namespace {
 
-std::optional<Entry> current_entry(GitState& git, const RepoPath& path) {
-  const std::optional<IndexEntry> found = git.index_entry(path);
-  return found ? std::optional(found->entry) : std::nullopt;
-}
-
 PathSet paths_of(const EntryUpdates& updates) {
   PathSet paths;
   for (const auto& [path, entry] : updates) paths.insert(path);
@@ -31,7 +26,7 @@ void check_index_usable(Turn& turn, const PathSet& paths) {
   git.expect(paths);
   wait_for_index(turn.repository().index_file());
   for (const RepoPath& path : paths) {
-    if (const auto found = git.index_entry(path); found && found->unmerged) {
+    if (git.is_unmerged(path)) {
       throw Error(
           Code::conflict,
           formatted("{} has unresolved conflicts", in_quotes(shown_path(turn.repository(), path))),
@@ -75,8 +70,9 @@ StagedIndex::StagedIndex(Turn& turn, EntryUpdates updates)
       swap_{copy_.path(), turn.repository().index_file(), turn.git().index_stamp()} {
   GitState& git = turn.git();
   git.expect(paths_of(updates_));
-  for (const auto& [path, entry] : updates_) previous_[path] = current_entry(git, path);
+  for (const auto& [path, entry] : updates_) previous_[path] = git.index_entry(path);
   update_index(turn.repository(), copy_.path(), updates_, git.known_index_entries());
+  git.wait_for_blobs();
 }
 
 void retry_on_index_change(const std::function<void()>& attempt) {
@@ -97,7 +93,7 @@ void amend_index(Workspace& workspace, const EntryUpdates& expected, const Entry
     turn.git().expect(paths_of(updates));
     EntryUpdates due = updates;
     std::erase_if(due, [&](const auto& update) {
-      return current_entry(turn.git(), update.first) != expected.at(update.first);
+      return turn.git().index_entry(update.first) != expected.at(update.first);
     });
     if (due.empty()) return;
     const StagedIndex staged(turn, std::move(due));

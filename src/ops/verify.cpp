@@ -43,6 +43,7 @@ class Verifier {
         syntax_(syntax) {}
 
   Verification run() && {
+    gather_staged_blobs(turn_, ledger_);
     const EntryChanges& staged = git_.staged();
     const Description description = describe_changes(turn_, ledger_, staged);
     check_records(description);
@@ -208,6 +209,7 @@ bool Verification::ok() const {
 
 Verification verify_staged(Workspace& workspace, Strictness strictness, SyntaxPolicy syntax) {
   Turn turn(workspace);
+  turn.git().glance_at_staged();
   return Verifier(turn, strictness, syntax).run();
 }
 
@@ -231,13 +233,15 @@ std::string message_with_trailers(Workspace& workspace, const std::string& messa
   // This program's own commits have theirs already.
   if (inside_own_commit()) return message;
   Turn turn(workspace);
-  turn.git().expect_staged();
-  if (turn.git().objects().find("MERGE_HEAD")) return message;
+  turn.git().glance_at_staged();
+  if (is_merging(turn.repository())) return message;
   Ledger ledger(turn);
+  gather_staged_blobs(turn, ledger);
   std::vector<Trailer> trailers = describe_changes(turn, ledger, turn.git().staged()).trailers;
   // A squash or a cherry-pick brings the trailers of its commits, which would now count twice.
   const std::vector<Trailer> present = find_trailers(message).trailers;
   const bool reuses_commits =
+      !present.empty() &&
       operation_in_progress(turn.repository(), turn.git().objects()).has_value();
   std::erase_if(trailers, [&](const Trailer& fresh) {
     return std::ranges::any_of(present, [&](const Trailer& old) {

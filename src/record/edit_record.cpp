@@ -74,7 +74,14 @@ PathSet EditRecord::paths() const {
 }
 
 std::string pack_edit(const EditRecord& edit) {
+  // With room to spare, so that a large splice is not copied again for the fields after it.
+  std::size_t size = 0;
+  for (const FileChange& change : edit.files) {
+    for (const Splice& splice : change.splices)
+      size += splice.removed.size() + splice.inserted.size();
+  }
   Packer out;
+  out.reserve(size + size / 4 + 1024);
   out.number(kJournalFormat).number(edit.files.size());
   for (const FileChange& change : edit.files) {
     out.string(change.from.value_or(RepoPath{}).text).string(change.to.value_or(RepoPath{}).text);
@@ -82,7 +89,7 @@ std::string pack_edit(const EditRecord& edit) {
   out.number(edit.id.value).number(edit.time).string(edit.agent).string(edit.message);
   out.number(edit.place == Place::index).number(edit.undoes.value_or(EditId{}).value);
   for (const FileChange& change : edit.files) pack_change(out, change);
-  return out.bytes();
+  return out.take();
 }
 
 EditRecord unpack_edit(std::string_view payload) {
@@ -105,13 +112,27 @@ EditRecord unpack_edit(std::string_view payload) {
   return edit;
 }
 
-bool packed_edit_touches(std::string_view payload, const PathSet& paths) {
-  Unpacker in(payload);
-  check_format(in);
-  for (std::size_t left = 2 * in.count(); left > 0; --left) {
+EditHead::EditHead(std::string_view payload) : paths_(payload) {
+  check_format(paths_);
+  path_count_ = 2 * paths_.count();
+  Unpacker in = paths_;
+  for (std::size_t left = path_count_; left > 0; --left) in.string();
+  id_ = {in.number()};
+}
+
+bool EditHead::touches(const PathSet& paths) const {
+  Unpacker in = paths_;
+  for (std::size_t left = path_count_; left > 0; --left) {
     if (paths.contains({std::string(in.string())})) return true;
   }
   return false;
+}
+
+void EditHead::add_paths_to(PathSet& paths) const {
+  Unpacker in = paths_;
+  for (std::size_t left = path_count_; left > 0; --left) {
+    if (std::optional<RepoPath> path = unpack_path(in)) paths.insert(*std::move(path));
+  }
 }
 
 std::vector<Surroundings> surroundings_of(const Lines& before, std::span<const Splice> splices) {

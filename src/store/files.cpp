@@ -9,6 +9,7 @@
 
 #include "hashline/text/error.hpp"
 #include "hashline/text/limits.hpp"
+#include "hashline/text/packing.hpp"
 #include "hashline/text/quote.hpp"
 
 namespace hashline {
@@ -44,6 +45,14 @@ std::string read_file(const std::string& path, std::size_t limit) {
 void write_private_file(const std::string& path, std::string_view bytes) {
   const Fd file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
   if (!file || !write_all(file.get(), bytes)) throw system_failure("write", path);
+}
+
+bool write_frame(int descriptor, std::string_view payload) {
+  // A second write costs less than a copy only from about this size.
+  constexpr std::size_t kLargestCopy = std::size_t{32} * 1024;
+  std::string header = frame_header(payload);
+  if (payload.size() <= kLargestCopy) return write_all(descriptor, header.append(payload));
+  return write_all(descriptor, header) && write_all(descriptor, payload);
 }
 
 bool file_holds(const std::string& path, std::string_view bytes) {

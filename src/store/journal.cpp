@@ -67,7 +67,7 @@ void Journal::append(const EditRecord& edit) const {
   const std::string path = state_.path(kName);
   const std::string payload = pack_edit(edit);
   const Fd file(open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600));
-  if (!file || !write_all(file.get(), frame_header(payload) + payload)) {
+  if (!file || !write_frame(file.get(), payload)) {
     throw system_failure("write", path);
   }
 }
@@ -98,16 +98,29 @@ bool Journal::Reader::load_older_segment() {
   return true;
 }
 
-EditPtr Journal::Reader::next(const PathSet* paths) {
-  while (!payloads_.empty() || load_older_segment()) {
-    if (payloads_.empty()) continue;
-    const std::string_view payload = payloads_.back();
-    payloads_.pop_back();
-    if (paths == nullptr || packed_edit_touches(payload, *paths)) {
-      return std::make_shared<const EditRecord>(unpack_edit(payload));
-    }
+bool Journal::Reader::advance() {
+  while (payloads_.empty()) {
+    if (!load_older_segment()) return false;
+  }
+  current_ = payloads_.back();
+  payloads_.pop_back();
+  ++count_;
+  return true;
+}
+
+EditPtr Journal::Reader::next() {
+  return advance() ? std::make_shared<const EditRecord>(unpack_edit(current_)) : nullptr;
+}
+
+EditPtr Journal::Reader::next(const PathSet& paths) {
+  while (const std::optional<EditHead> head = skim()) {
+    if (head->touches(paths)) return std::make_shared<const EditRecord>(unpack_edit(current_));
   }
   return nullptr;
+}
+
+std::optional<EditHead> Journal::Reader::skim() {
+  return advance() ? std::optional(EditHead(current_)) : std::nullopt;
 }
 
 }  // namespace hashline

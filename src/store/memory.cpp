@@ -37,7 +37,7 @@ void Memory::store(std::size_t number, std::string bytes) {
   if (!stat_if_exists(file) && !state_->make_folder(kFolder)) return;
   // In place, which is several times faster than a rename; the checksum tells a torn write.
   const Fd out(open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
-  if (!out || !write_all(out.get(), frame_header(bytes) + bytes)) unlink(file.c_str());
+  if (!out || !write_frame(out.get(), bytes)) unlink(file.c_str());
 }
 
 Shown& Memory::of(const RepoPath& path) {

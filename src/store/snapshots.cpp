@@ -43,9 +43,7 @@ void Snapshots::keep(const RepoPath& path, const ObjectId& id, std::string_view 
   if (hash_bytes(file) % kCostBetweenPrunings < std::max(text.size(), kLeastCost)) prune();
   if (!state_.make_folder(kFolder)) return;
   const Fd out(open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
-  if (out && !(write_all(out.get(), frame_header(text)) && write_all(out.get(), text))) {
-    unlink(file.c_str());
-  }
+  if (out && !write_frame(out.get(), text)) unlink(file.c_str());
 }
 
 TextPtr Snapshots::find(const RepoPath& path, const ObjectId& id) const {

@@ -152,7 +152,8 @@ void journal(std::string_view input) {
     const auto edit = unless_refused([&] { return unpack_edit(payload); });
     if (!edit) continue;
     HASHLINE_REQUIRE(pack_edit(unpack_edit(pack_edit(*edit))) == pack_edit(*edit));
-    HASHLINE_REQUIRE(packed_edit_touches(payload, edit->paths()));
+    HASHLINE_REQUIRE(EditHead(payload).touches(edit->paths()) &&
+                     EditHead(payload).id() == edit->id);
     for (const FileChange& file : edit->files) {
       unified_hunks(file);
       if (splices_fit(made.before.text->bytes(), file.splices)) {

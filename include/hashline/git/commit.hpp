@@ -8,6 +8,9 @@
 
 namespace hashline {
 
+/// Whether the next commit would be a merge.
+bool is_merging(const Repository& repository);
+
 /// The merge, cherry-pick, revert or squash that the next commit would conclude, if any.
 std::optional<std::string> operation_in_progress(const Repository& repository,
                                                  ObjectReader& objects);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "hashline/git/repository.hpp"
+#include "hashline/text/version.hpp"
 
 namespace hashline {
 
@@ -37,8 +38,21 @@ class ObjectReader {
 /// Whether blob `id` is there without a fetch, which in a partial clone any unknown ID would start.
 bool has_blob(const Repository& repository, const ObjectId& id);
 
-/// Stores `bytes` as they are.
-ObjectId write_blob(const Repository& repository, std::string_view bytes);
+/// Stores files' bytes as they are, while the caller goes on.
+class BlobWriter {
+ public:
+  explicit BlobWriter(const Repository& repository) : repository_(repository) {}
+
+  void start(VersionPtr version);
+  /// Nothing may refer to the blobs before this has returned. Throws a fatal error.
+  void finish();
+
+ private:
+  void finish_oldest();
+
+  const Repository& repository_;
+  std::deque<std::pair<Process, VersionPtr>> running_;
+};
 
 enum class Keep { no, yes };
 

@@ -43,7 +43,9 @@ class Process {
   /// The output up to the next `terminator`, which is dropped; nothing when it ends before that.
   std::optional<std::string> read_until(char terminator);
   std::optional<std::string> read_exactly(std::size_t size);
-  /// Ends the input once it is delivered, and returns the output not yet read.
+  /// Ends the input once it is delivered.
+  void end_input();
+  /// Does that, waits, and returns the output not yet read.
   Finished finish();
 
  private:

@@ -23,6 +23,9 @@ class GitState {
   /// Starts on the answers for these paths, so that git works while we do.
   void expect(const PathSet& paths);
   void expect_staged();
+  /// Sooner than that, but `staged` may then be against another commit than `head`, if one lands
+  /// just now. For callers that make no commit.
+  void glance_at_staged();
 
   ObjectReader& objects();
   const std::string& index_stamp() const { return index_stamp_; }
@@ -33,13 +36,17 @@ class GitState {
   /// How the index differs from HEAD.
   const EntryChanges& staged();
 
-  std::optional<IndexEntry> index_entry(const RepoPath& path);
+  /// At an unmerged path, one of its sides.
+  std::optional<Entry> index_entry(const RepoPath& path);
+  bool is_unmerged(const RepoPath& path);
   const std::map<RepoPath, IndexEntry>& known_index_entries() const { return index_; }
   std::optional<Entry> head_entry(const RepoPath& path);
   /// Those of `paths` that are untracked and ignored.
   PathSet ignored(const PathSet& paths);
 
   const TextPtr& blob(const ObjectId& id);
+  /// Saves asking git for the blob with these bytes.
+  void offer_blob(const TextPtr& bytes);
   /// Throws `binary` or `encoding`. The version's ID is the entry's.
   Document document(const ConfinedPath& file, const Entry& entry);
   FileState state(const RepoPath& path, const std::optional<Entry>& entry);
@@ -55,16 +62,22 @@ class GitState {
   /// `file` as git would store it at `path`, with its blob ID. A base with CRLF keeps them, as it
   /// does under `git add`.
   FileState committed_form(const RepoPath& path, FileState file, const FileState& base, Keep keep);
+  /// Waits until git has the blobs that were to be kept.
+  void wait_for_blobs() { writer_.finish(); }
   /// Whether `version`, in the working tree at `path`, would be committed as blob `id`.
   bool commits_as(const RepoPath& path, const Version& version, const ObjectId& id);
 
  private:
   void take_listing();
+  const IndexEntry* listed(const RepoPath& path);
+  bool may_be_filtered(std::string_view text) const;
   std::string worktree_bytes(const RepoPath& path, const FileState& file);
 
   const Repository& repository_;
   std::string index_stamp_;
+  bool has_filter_drivers_;
   AttributeReader attributes_;
+  BlobWriter writer_;
   std::optional<ObjectReader> objects_;
   std::optional<std::optional<ObjectId>> head_;
   std::optional<Process> comparing_;

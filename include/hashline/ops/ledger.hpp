@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include <map>
 #include <memory>
 #include <optional>
@@ -29,10 +31,12 @@ class Ledger {
 
   /// Counted from the newest; null past the oldest.
   EditPtr edit(std::size_t age);
-  /// Newest first.
-  const std::vector<EditPtr>& all();
   /// The edit whose ID starts with `name`. Throws `not_found` or `bad_request`.
   EditPtr find(std::string_view name);
+  /// Likewise for several: each once, oldest first.
+  std::vector<EditPtr> find_all(const std::vector<std::string>& names);
+  /// The edits that timelines have taken in so far, oldest first.
+  std::vector<EditPtr> met() const;
   /// The undo that stands against this edit, if any.
   std::optional<EditId> undone_by(EditId id);
 
@@ -43,18 +47,25 @@ class Ledger {
   PathSet recorded_among(PathSet paths);
 
   /// The files of `edits`, which came from this ledger, under every name that they had since.
-  Scope scope_of(std::span<const EditPtr> edits) const;
+  Scope scope_of(std::span<const EditPtr> edits);
+  /// The files of all edits.
+  Scope whole_scope() const;
 
   Timeline timeline(Tree source, Tree target, Scope scope);
   Timeline::TextFinder text_finder();
 
  private:
+  EditId id_named(std::string_view name) const;
+  /// Reads on as far as that edit. Nothing when the journal lacks it.
+  std::optional<std::size_t> age_of(EditId id);
+
   Turn& turn_;
   Journal journal_;
   Journal::Reader reader_;
   std::vector<EditPtr> edits_;
   std::map<EditId, EditId> undone_by_;
-  std::map<EditId, EditPtr> seen_;
+  std::unordered_map<std::uint64_t, std::size_t> age_by_id_;
+  std::map<std::size_t, EditPtr, std::greater<>> met_by_age_;
   std::map<RepoPath, Recall> recalls_;
 };
 

@@ -8,6 +8,7 @@
 
 #include "hashline/text/encoding.hpp"
 #include "hashline/text/object_id.hpp"
+#include "hashline/text/packing.hpp"
 #include "hashline/text/repo_path.hpp"
 #include "hashline/text/splice.hpp"
 
@@ -81,8 +82,22 @@ using EditPtr = std::shared_ptr<const EditRecord>;
 std::string pack_edit(const EditRecord& edit);
 /// Throws a fatal error for a format that this release does not know.
 EditRecord unpack_edit(std::string_view payload);
-/// Whether a packed edit touches one of `paths`, at a fraction of the cost of unpacking it.
-bool packed_edit_touches(std::string_view payload, const PathSet& paths);
+/// What a packed edit starts with, read at a fraction of the cost of unpacking it.
+class EditHead {
+ public:
+  /// `payload` must outlive this. Throws like `unpack_edit`.
+  explicit EditHead(std::string_view payload);
+
+  EditId id() const { return id_; }
+  bool touches(const PathSet& paths) const;
+  void add_paths_to(PathSet& paths) const;
+
+ private:
+  /// At the first path.
+  Unpacker paths_;
+  std::size_t path_count_ = 0;
+  EditId id_;
+};
 
 std::vector<Surroundings> surroundings_of(const Lines& before, std::span<const Splice> splices);
 

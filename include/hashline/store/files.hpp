@@ -25,6 +25,9 @@ std::string read_file(const std::string& path, std::size_t limit);
 /// Writes a file that only its owner can read, in place.
 void write_private_file(const std::string& path, std::string_view bytes);
 
+/// Writes `payload` as one frame. False, with `errno` set, on failure.
+[[nodiscard]] bool write_frame(int descriptor, std::string_view payload);
+
 /// Whether the regular file at `path` holds exactly `bytes`.
 bool file_holds(const std::string& path, std::string_view bytes);
 

@@ -27,12 +27,19 @@ class Journal {
    public:
     explicit Reader(const Journal& journal) : state_(journal.state_) {}
 
-    /// The next edit, or the next that touches one of `paths`; null at the end.
-    EditPtr next(const PathSet* paths = nullptr);
+    /// Null at the end.
+    EditPtr next();
+    /// The next edit that touches one of `paths`.
+    EditPtr next(const PathSet& paths);
+    /// Passes one edit without unpacking it. Its head is valid until the reader goes on.
+    std::optional<EditHead> skim();
+    /// How many edits were returned or passed so far.
+    std::size_t count() const { return count_; }
     /// How many damaged stretches were passed so far.
     std::size_t damaged() const { return damaged_; }
 
    private:
+    bool advance();
     bool load_older_segment();
 
     const StateDir& state_;
@@ -40,6 +47,8 @@ class Journal {
     std::optional<std::vector<std::uint64_t>> older_;
     std::string segment_;
     std::vector<std::string_view> payloads_;
+    std::string_view current_;
+    std::size_t count_ = 0;
     std::size_t damaged_ = 0;
   };
 

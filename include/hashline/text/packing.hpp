@@ -22,7 +22,9 @@ class Packer {
   /// As a string of hex digits.
   Packer& id(const ObjectId& value) { return string(value.hex()); }
 
+  void reserve(std::size_t size) { bytes_.reserve(size); }
   const std::string& bytes() const { return bytes_; }
+  std::string take() { return std::move(bytes_); }
 
  private:
   std::string bytes_;
