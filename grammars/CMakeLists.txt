@@ -22,9 +22,9 @@ function(add_runtime root notices)
   set(library ${root}/vendor/tree-sitter/lib)
   target_sources(hashline_grammars PRIVATE ${library}/src/lib.c)
   set_source_files_properties(${library}/src/lib.c PROPERTIES INCLUDE_DIRECTORIES ${library}/src)
-  target_include_directories(hashline_grammars SYSTEM PUBLIC ${library}/include)
-  # The layout of a grammar, without the runtime's other private headers and their common names.
-  file(COPY ${library}/src/parser.h DESTINATION include/tree_sitter)
+  target_include_directories(hashline_grammars PRIVATE ${library}/include)
+  # The API and the layout of a grammar, without the runtime's other headers and their common names.
+  file(COPY ${library}/include/tree_sitter/api.h ${library}/src/parser.h DESTINATION include/tree_sitter)
   target_include_directories(hashline_grammars SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/include)
   file(COPY ${library}/src/unicode/LICENSE DESTINATION ${notices}/unicode)
 endfunction()

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hashline/text/strings.hpp"
+
 namespace hashline::syntax {
 namespace {
 
@@ -41,7 +43,7 @@ std::size_t element_end(const Source& source, const Node& element) {
   constexpr Words kVoidElements = "area base br col embed hr img input link meta source track wbr";
   const Node tag = element.named_child(0).value_or(element);
   const std::optional<Node> name = tag.named_child(0);
-  return name && kVoidElements.has(lower_case(source.text(*name))) ? tag.end() : element.end();
+  return name && kVoidElements.has(to_lower(source.text(*name))) ? tag.end() : element.end();
 }
 
 Construct whole(const Source& source, Path path, std::size_t head) {

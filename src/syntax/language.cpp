@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <string>
 
+#include "hashline/text/strings.hpp"
 #include "language_row.hpp"
 
 extern "C" {
@@ -15,10 +16,12 @@ Grammar tree_sitter_bash, tree_sitter_c, tree_sitter_c_sharp, tree_sitter_cpp, t
 namespace hashline {
 namespace {
 
-constexpr Language ecmascript(std::string_view name, syntax::Words files, Grammar* grammar) {
+constexpr Language ecmascript(std::string_view name, syntax::Words files, Grammar* grammar,
+                              Lexis lexis) {
   return {.name = name,
           .files = files,
           .grammar = grammar,
+          .lexis = lexis,
           .reserved = "else catch finally",
           .lists =
               "sequence_expression union_type intersection_type jsx_opening_element "
@@ -41,6 +44,8 @@ constexpr Language c_family(std::string_view name, syntax::Words files, Grammar*
           .files = files,
           .grammar = grammar,
           .quirk = Quirk::kMacros,
+          .lexis = Lexis::kC,
+          .reserved = "else",
           .lists = "comma_expression concatenated_string preproc_arg",
           .bodies =
               "compound_statement field_declaration_list enumerator_list "
@@ -59,9 +64,9 @@ constexpr Language c_family(std::string_view name, syntax::Words files, Grammar*
 }
 
 constexpr Language kLanguages[] = {
-    ecmascript("TypeScript", ".ts .mts .cts", tree_sitter_typescript),
-    ecmascript("TSX", ".tsx", tree_sitter_tsx),
-    ecmascript("JavaScript", ".js .jsx .mjs .cjs", tree_sitter_javascript),
+    ecmascript("TypeScript", ".ts .mts .cts", tree_sitter_typescript, Lexis::kTypeScript),
+    ecmascript("TSX", ".tsx", tree_sitter_tsx, Lexis::kJsx),
+    ecmascript("JavaScript", ".js .jsx .mjs .cjs", tree_sitter_javascript, Lexis::kJsx),
     {.name = "Python",
      .files = ".py .pyw .pyi",
      .grammar = tree_sitter_python,
@@ -86,6 +91,7 @@ constexpr Language kLanguages[] = {
     {.name = "Go",
      .files = ".go",
      .grammar = tree_sitter_go,
+     .lexis = Lexis::kGo,
      .lists = "statement_list expression_list",
      .bodies = "block",
      .definitions = "function_declaration method_declaration type_spec type_alias method_elem",
@@ -93,6 +99,7 @@ constexpr Language kLanguages[] = {
     {.name = "Rust",
      .files = ".rs",
      .grammar = tree_sitter_rust,
+     .lexis = Lexis::kRust,
      .lists = "let_chain",
      .bodies = "block declaration_list field_declaration_list enum_variant_list "
                "match_block",
@@ -103,6 +110,8 @@ constexpr Language kLanguages[] = {
     {.name = "Java",
      .files = ".java",
      .grammar = tree_sitter_java,
+     .lexis = Lexis::kJava,
+     .reserved = "else catch finally",
      .lists = "modifiers enum_body_declarations type_list",
      .bodies = "block class_body interface_body enum_body constructor_body "
                "annotation_type_body switch_block module_body",
@@ -218,8 +227,7 @@ constexpr Language kLanguages[] = {
 
 const Language* language_for(std::string_view path) {
   const std::string_view file = path.substr(path.rfind('/') + 1);
-  const std::string extension =
-      syntax::lower_case(file.substr(std::min(file.rfind('.'), file.size())));
+  const std::string extension = to_lower(file.substr(std::min(file.rfind('.'), file.size())));
   for (const Language& language : kLanguages) {
     if (language.files.has(extension.empty() ? file : extension)) return &language;
   }

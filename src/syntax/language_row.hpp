@@ -20,6 +20,9 @@ enum class Quirk {
   kForgiving,
 };
 
+/// How a language with braces writes its comments and literals, where a small lexer can tell.
+enum class Lexis { kUnknown, kC, kGo, kJava, kRust, kTypeScript, kJsx };
+
 /// Apart from `files` and `reserved`, the sets hold the grammar's names for kinds of node.
 struct Language {
   std::string_view name;
@@ -27,6 +30,7 @@ struct Language {
   syntax::Words files;
   const TSLanguage* (*grammar)();
   Quirk quirk = Quirk::kNone;
+  Lexis lexis = Lexis::kUnknown;
   /// The most lines that the grammar can count.
   std::size_t max_lines = SIZE_MAX;
 

@@ -3,18 +3,19 @@
 #include <algorithm>
 #include <cctype>
 
+#include "hashline/text/strings.hpp"
+#include "literals.hpp"
 #include "words.hpp"
 
 namespace hashline::syntax {
 namespace {
 
-/// Each function that passes over a piece of text gives where the piece ends, or this.
-constexpr std::size_t kUnsure = std::string_view::npos;
+// Each function that passes over a piece of text gives where the piece ends, or `kUnsure`.
 
 bool is_formatted_string(std::string_view text, std::size_t quote) {
   std::size_t start = quote;
   while (start > 0 && std::isalpha(static_cast<unsigned char>(text[start - 1])) != 0) --start;
-  return Words("f fr rf t tr rt").has(lower_case(text.substr(start, quote - start)));
+  return Words("f fr rf t tr rt").has(to_lower(text.substr(start, quote - start)));
 }
 
 /// `at` is just after the field's `{`.
@@ -47,7 +48,8 @@ std::size_t pass_string(std::string_view text, std::size_t at) {
   const bool has_fields = is_formatted_string(text, at);
   const bool is_long = at + 2 < text.size() && text[at + 1] == quote && text[at + 2] == quote;
   const std::string_view delimiter = text.substr(at, is_long ? 3 : 1);
-  for (at += delimiter.size(); at < text.size();) {
+  static constexpr Bytes kSpecial = "\"'\n\\{";
+  for (at += delimiter.size(); (at = kSpecial.next_in(text, at)) < text.size();) {
     const char byte = text[at];
     if (byte == quote && text.substr(at).starts_with(delimiter)) return at + delimiter.size();
     if (byte == '\n' && !is_long) break;
@@ -63,8 +65,9 @@ std::size_t pass_string(std::string_view text, std::size_t at) {
 }
 
 std::size_t pass_logical_line(std::string_view text, std::size_t at) {
+  static constexpr Bytes kSpecial = "\"'#\\\n()[]{}";
   long open = 0;
-  while (at < text.size() && open >= 0) {
+  while ((at = kSpecial.next_in(text, at)) < text.size() && open >= 0) {
     const char byte = text[at];
     if (byte == '"' || byte == '\'') {
       at = pass_string(text, at);
@@ -93,7 +96,8 @@ std::optional<std::vector<LogicalLine>> logical_lines(const Lines& lines, LineSp
     if (lines.offset(line) < done) continue;
     const std::string_view shown = lines.text(line);
     const std::size_t spaces = shown.find_first_not_of(' ');
-    const std::size_t code = shown.find_first_not_of(" \t\f\r", spaces);
+    const bool is_plain = spaces != shown.npos && shown[spaces] > ' ';
+    const std::size_t code = is_plain ? spaces : shown.find_first_not_of(" \t\f\r", spaces);
     if (code == shown.npos || shown[code] == '#') continue;
     if (spaces != code || shown[code] == '\\') return std::nullopt;
     found.push_back({line, code});

@@ -16,7 +16,8 @@ bool starts_with_stray_keyword(const Source& source, std::size_t line) {
   const Node& token = path.back();
   if (path.size() < 2 || source.text(token) != word) return false;
   if (token.kind() == "word") return parent_in(path).kind() == "command_name";
-  return token.kind() == "identifier" && source.at(source.code_until(start) - 1) != '.';
+  return Words("identifier type_identifier").has(token.kind()) &&
+         source.at(source.code_until(start) - 1) != '.';
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include <array>
 #include <string_view>
 
 namespace hashline::syntax {
@@ -28,13 +28,23 @@ class Words {
   std::string_view words_;
 };
 
-/// `word` with its ASCII letters in lower case, for sets that ignore case.
-inline std::string lower_case(std::string_view word) {
-  std::string lowered(word);
-  for (char& letter : lowered) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+/// A set of bytes, for lexers to hurry over all others.
+class Bytes {
+ public:
+  constexpr Bytes(const char* members) {
+    for (; *members != '\0'; ++members) has_[static_cast<unsigned char>(*members)] = true;
   }
-  return lowered;
-}
+
+  constexpr bool has(char byte) const { return has_[static_cast<unsigned char>(byte)]; }
+
+  /// The first member in `text` from `at` on, or else its end.
+  constexpr std::size_t next_in(std::string_view text, std::size_t at) const {
+    while (at < text.size() && !has(text[at])) ++at;
+    return at;
+  }
+
+ private:
+  std::array<bool, 256> has_{};
+};
 
 }  // namespace hashline::syntax

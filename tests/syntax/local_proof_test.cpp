@@ -50,7 +50,7 @@ TEST(LocalProof, CoversOrdinaryPythonEdits) {
 
 TEST(LocalProof, LeavesTheRestToAFullParse) {
   EXPECT_FALSE(proven(Sample("a.py", kModule), {{0, 1}, {"import b"}}));
-  EXPECT_FALSE(proven(Sample("a.js", "a();\n"), {{0, 1}, {"b();"}}));
+  EXPECT_FALSE(proven(Sample("a.rb", "a()\n"), {{0, 1}, {"b()"}}));
 }
 
 TEST(LocalProof, NeverPassesWhatAFullParseRejects) {
@@ -77,6 +77,178 @@ TEST(LocalProof, NeverPassesWhatAFullParseRejects) {
     }
   }
   EXPECT_GT(proofs, 100U);
+}
+
+struct BracedSource {
+  const char* path;
+  /// Valid at the top level. Copies of it make the file long enough for a proof to pay.
+  const char* filler;
+  const char* code;
+};
+
+constexpr BracedSource kBraced[] = {{"a.cpp", "void f() {\n}\n", R"src(/* Was:
+void old() {
+  a();
+}
+*/
+#ifdef A
+#define B(x) { \
+  x; }
+#else
+struct S {
+  int a;
+}
+s;
+#endif
+namespace n {
+int g(int x) {
+  auto s = R"x(
+  a();
+  )" }
+  )x";
+  if (x == '}')
+    a();
+  else
+    b("{");
+  do {
+    c();
+  }
+  while (x);
+  switch (x) {
+    case 1:
+      a();
+      b();
+    default:
+      return 0;
+  }
+}
+}
+)src"},
+                                    {"a.ts", "function f() {\n}\n", R"src(class C {
+  a = /[/}]`/g;
+  m(x: number): string {
+    try {
+      a(x / 2, '{');
+    }
+    catch {
+      b();
+    }
+    return `
+a();
+${x ? { y: `}` }.y : ""}
+b();
+`;
+  }
+}
+it("x", () => {
+  a();
+  b();
+});
+)src"},
+                                    {"a.rs", "fn f() {\n}\n", R"src(impl<'a> S<'a> {
+    fn g(x: char) -> u8 {
+        let s = r#"
+a();
+" }
+"#;
+        match x {
+            '}' => {
+                a();
+            }
+            _ => {}
+        }
+        t = S { a: 1 };
+        b();
+        1
+    }
+}
+)src"},
+                                    {"a.go", "func f() {\n}\n", R"src(func g() {
+	s := `
+}
+func h() {
+`
+	if a {
+		b('}')
+	} else {
+		c()
+	}
+	d()
+}
+)src"},
+                                    {"a.java", "class F {\n}\n", R"src(class C {
+  enum E {
+    A, B;
+    int a;
+    int b;
+  }
+  void g() {
+    String s = """
+      a();
+      } "
+      """;
+    try {
+      a();
+    }
+    finally {
+      b();
+    }
+  }
+}
+)src"}};
+
+TEST(LocalProof, NeverPassesWhatAFullParseRejectsBetweenBraces) {
+  constexpr std::size_t kCopies = 60;
+  const std::vector<std::vector<std::string>> contents{{},
+                                                       {"z();"},
+                                                       {"z()"},
+                                                       {"Z;"},
+                                                       {"}"},
+                                                       {"{"},
+                                                       {"/* z */"},
+                                                       {"/*"},
+                                                       {"`"},
+                                                       {"\""},
+                                                       {"#else"},
+                                                       {"else {"},
+                                                       {"while (z)"},
+                                                       {"void z() {"},
+                                                       {"case 2:"},
+                                                       {"z = \"*/ `${ )x\"#\";"}};
+  for (const auto& [path, filler, code] : kBraced) {
+    const Sample before(path, repeated(filler, kCopies) + code + repeated(filler, kCopies));
+    ASSERT_FALSE(has_errors({before.tree, before.lines})) << path;
+    std::size_t harmless = 0;
+    std::size_t proofs = 0;
+    for (std::size_t line = 2 * kCopies; line <= before.lines.size() - 2 * kCopies; ++line) {
+      for (const std::size_t removed : {0, 1, 2}) {
+        for (const std::vector<std::string>& content : contents) {
+          const LineEdit edit{{line, line + removed}, content};
+          const std::vector<Splice> splices = make_splices(before.lines, {&edit, 1});
+          const std::string text = apply_splices(before.text, splices);
+          const Lines after(text);
+          const bool broken =
+              has_errors({before.tree.reparse(before.lines, after, splices).value(), after});
+          const bool is_proven = proven(before, edit);
+          ASSERT_FALSE(broken && is_proven) << after.raw({2 * kCopies, after.size() - 2 * kCopies});
+          harmless += broken ? 0 : 1;
+          proofs += is_proven ? 1 : 0;
+        }
+      }
+    }
+    EXPECT_GT(2 * proofs, harmless) << path;
+  }
+}
+
+TEST(LocalProof, GivesUpWhereOnlyAParserCanTellALiteral) {
+  const std::string rest = repeated("function f() {\n  a();\n}\n", 20);
+  const LineEdit edit{{32, 33}, {"  b();"}};
+  for (const char* code : {"x = a / b / c;", "x = (a) < b;", "x = /}/;", "x = y ? /'/ : /`/;"}) {
+    EXPECT_TRUE(proven(Sample("a.js", code + ('\n' + rest)), edit)) << code;
+  }
+  for (const char* code : {"x = <a></a>;", "if (a) /b/.test(c);", "x = a++ / b / c;"}) {
+    EXPECT_FALSE(proven(Sample("a.js", code + ('\n' + rest)), edit)) << code;
+  }
 }
 
 }  // namespace

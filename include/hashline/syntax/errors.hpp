@@ -17,8 +17,8 @@ struct Parsed {
 bool has_errors(const Parsed& version);
 
 /// True proves that `splices` add no error that a parse can find, without a parse of either whole
-/// version; false proves nothing. Only Python's statements can be delimited reliably without a
-/// parser, so for other languages that can have errors it is false at once.
+/// version; false proves nothing. It is false at once for a language whose statements only its
+/// parser can delimit.
 bool provably_adds_no_error(const Language& language, const Lines& before, const Lines& after,
                             std::span<const Splice> splices);
 

@@ -4,14 +4,11 @@
 
 #include <algorithm>
 
-#include "hashline/syntax/errors.hpp"
-#include "language_row.hpp"
 #include "logical_lines.hpp"
+#include "stand_in.hpp"
 
-namespace hashline {
+namespace hashline::syntax {
 namespace {
-
-using syntax::LogicalLine;
 
 struct Run {
   LineSpan lines;
@@ -51,29 +48,22 @@ Run run_around(const Lines& lines, std::span<const LogicalLine> logical, LineSpa
 
 }  // namespace
 
-bool provably_adds_no_error(const Language& language, const Lines& before, const Lines& after,
-                            std::span<const Splice> splices) {
-  if (splices.empty() || language.quirk == Quirk::kForgiving) return true;
-  if (language.quirk != Quirk::kIndentation) return false;
-  const auto logical = syntax::logical_lines(after, after.all());
-  if (!logical) return false;
+std::optional<std::string> stand_in_by_indentation(const Lines& before, const Lines& after,
+                                                   std::span<const Splice> splices) {
+  const auto logical = logical_lines(after, after.all());
+  if (!logical) return std::nullopt;
   const LineSpan changed{splices.front().hunk.after.begin, splices.back().hunk.after.end};
   // Only a hint: it keeps the run wide enough when the edit removes a statement.
   const std::size_t removed_depth = splices.front().removed.find_first_not_of(' ');
   const Run run = run_around(after, *logical, changed, changed.empty() ? removed_depth : SIZE_MAX);
 
-  const auto old = syntax::logical_lines(
-      before, {run.lines.begin, run.lines.end + before.size() - after.size()});
+  const auto old =
+      logical_lines(before, {run.lines.begin, run.lines.end + before.size() - after.size()});
   const auto leaves_run = [&](const LogicalLine& each) {
     return each.indentation < run.indentation;
   };
-  if (!old || std::ranges::any_of(*old, leaves_run)) return false;
-
-  const std::string text =
-      std::string(run.indentation > 0 ? "if 1:\n" : "").append(after.raw(run.lines));
-  const Lines lines(text);
-  const std::optional<SyntaxTree> tree = SyntaxTree::parse(language, lines);
-  return tree && !has_errors({*tree, lines});
+  if (!old || std::ranges::any_of(*old, leaves_run)) return std::nullopt;
+  return std::string(run.indentation > 0 ? "if 1:\n" : "").append(after.raw(run.lines));
 }
 
-}  // namespace hashline
+}  // namespace hashline::syntax
