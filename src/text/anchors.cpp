@@ -3,8 +3,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <numeric>
-#include <span>
+#include <bit>
 
 #include "hashline/text/strings.hpp"
 
@@ -33,6 +32,54 @@ std::uint64_t mix(std::uint64_t state, std::uint64_t value) {
   return state ^ (state >> 32);
 }
 
+/// One bit for each line.
+class LineBits {
+ public:
+  static constexpr std::size_t kWordSize = 64;
+
+  /// All are set.
+  explicit LineBits(std::size_t lines) : words_(lines / kWordSize + 1, UINT64_MAX) {
+    words_.back() = (std::uint64_t{1} << lines % kWordSize) - 1;
+  }
+
+  /// Visits the lines that are set, in order, and clears those for which `keeps` is false.
+  template <typename Keeps>
+  void keep_if(Keeps keeps) {
+    for (std::size_t index = 0; index < words_.size(); ++index) {
+      std::uint64_t kept = 0;
+      for (std::uint64_t left = words_[index]; left != 0; left &= left - 1) {
+        const int bit = std::countr_zero(left);
+        kept |= std::uint64_t{keeps(index * kWordSize + bit)} << bit;
+      }
+      words_[index] = kept;
+    }
+  }
+
+  template <typename Visit>
+  void for_each(Visit visit) const {
+    for (std::size_t index = 0; index < words_.size(); ++index) {
+      for (std::uint64_t left = words_[index]; left != 0; left &= left - 1) {
+        visit(index * kWordSize + std::countr_zero(left));
+      }
+    }
+  }
+
+  bool is_set(std::size_t line) const {
+    return (words_[line / kWordSize] >> line % kWordSize & 1) != 0;
+  }
+
+  /// The first line from `line` on that is not set. The one past the last never is.
+  std::size_t next_clear(std::size_t line) const {
+    std::size_t index = line / kWordSize;
+    std::uint64_t clear = ~words_[index] & UINT64_MAX << line % kWordSize;
+    while (clear == 0) clear = ~words_[++index];
+    return index * kWordSize + std::countr_zero(clear);
+  }
+
+ private:
+  std::vector<std::uint64_t> words_;
+};
+
 class Rounds {
  public:
   Rounds(const Lines& lines, std::uint32_t width)
@@ -46,28 +93,21 @@ class Rounds {
       hashes_[line + kWidestContext] =
           static_cast<std::uint32_t>(XXH3_64bits(text.data(), text.size()));
     }
-    std::iota(waiting_.begin(), waiting_.end(), 0);
   }
 
   std::vector<std::uint32_t> play() && {
     draw_from_context<0>();
-    const std::vector<std::uint8_t> landmarks = named_lines();
+    const LineBits no_landmarks = waiting_;
     draw_from_context<1>();
     draw_from_context<kWidestContext>();
-    draw_from_landmark(landmarks);
-    for (std::uint64_t round = 0; !waiting_.empty(); ++round) draw_from_place(round);
+    draw_from_landmark(no_landmarks);
+    for (std::uint64_t round = 0; waiting_count_ > 0; ++round) draw_from_place(round);
     return std::move(anchors_);
   }
 
  private:
   // Two bits for each value: drawn, and drawn more than once.
   static constexpr std::uint32_t kSlotsPerWord = 32;
-
-  std::vector<std::uint8_t> named_lines() const {
-    std::vector<std::uint8_t> named(anchors_.size());
-    std::ranges::transform(anchors_, named.begin(), [](auto value) { return value != kWaiting; });
-    return named;
-  }
 
   template <std::size_t kRadius>
   std::uint64_t context_of(std::size_t line) const {
@@ -80,51 +120,46 @@ class Rounds {
 
   template <std::size_t kRadius>
   void draw_from_context() {
-    for (std::size_t index = 0; index < waiting_.size(); ++index) {
-      draw(index, context_of<kRadius>(waiting_[index]));
-    }
+    waiting_.for_each([this](std::size_t line) { draw(line, context_of<kRadius>(line)); });
     settle();
   }
 
   /// A landmark is a line that its own text named. The nearest one above, such as the header of a
   /// copied function, tells the copies apart whatever is edited further down.
-  void draw_from_landmark(const std::vector<std::uint8_t>& landmarks) {
+  void draw_from_landmark(const LineBits& no_landmarks) {
     std::uint32_t landmark = 0;
     std::size_t searched = 0;
-    for (std::size_t index = 0; index < waiting_.size(); ++index) {
-      const std::size_t line = waiting_[index];
+    waiting_.for_each([&](std::size_t line) {
       std::size_t below = line;
-      while (below > searched && landmarks[below - 1] == 0) --below;
+      while (below > searched && no_landmarks.is_set(below - 1)) --below;
       if (below > searched) landmark = hashes_[below - 1 + kWidestContext];
       searched = line;
-      draw(index, mix(context_of<kWidestContext>(line), landmark));
-    }
+      draw(line, mix(context_of<kWidestContext>(line), landmark));
+    });
     settle();
   }
 
   void draw_from_place(std::uint64_t round) {
-    for (std::size_t begin = 0, end = 0; begin < waiting_.size(); begin = end) {
-      do {
-        ++end;
-      } while (end < waiting_.size() && waiting_[end] == waiting_[end - 1] + 1);
-      const std::size_t first = waiting_[begin];
-      const std::size_t below = waiting_[end - 1] + 1;
-      const std::uint64_t above_anchor = first > 0 ? anchors_[first - 1] : 0;
-      const std::uint64_t below_anchor = below < anchors_.size() ? anchors_[below] : 0;
-      const std::uint64_t run = mix(mix(round, above_anchor << 32 | below_anchor), end - begin);
-      for (std::size_t index = begin; index < end; ++index) {
-        draw(index, mix(mix(run, index - begin), hashes_[waiting_[index] + kWidestContext]));
+    LineSpan run;
+    std::uint64_t place = 0;
+    waiting_.for_each([&](std::size_t line) {
+      if (line >= run.end) {
+        run = {line, waiting_.next_clear(line)};
+        const std::uint64_t above = line > 0 ? anchors_[line - 1] : 0;
+        const std::uint64_t below = run.end < anchors_.size() ? anchors_[run.end] : 0;
+        place = mix(mix(round, above << 32 | below), run.size());
       }
-    }
+      draw(line, mix(mix(place, line - run.begin), hashes_[line + kWidestContext]));
+    });
     settle();
   }
 
-  void draw(std::size_t index, std::uint64_t key) {
+  void draw(std::size_t line, std::uint64_t key) {
     const std::uint32_t first = static_cast<std::uint32_t>(key) & mask_;
     const std::uint32_t second = static_cast<std::uint32_t>(key >> 32) & mask_;
     const std::uint32_t spare = second | (has_letter(second) ? 0 : 0xC);
     const std::uint32_t value = has_letter(first) ? first : spare;
-    anchors_[waiting_[index]] = value;
+    anchors_[line] = value;
     std::uint64_t& word = slots_[value / kSlotsPerWord];
     const std::uint64_t drawn = drawn_bit(value);
     word |= drawn | (word & drawn) << 1;
@@ -133,15 +168,15 @@ class Rounds {
   /// A contested value stays spent, except in files so repetitive that values would run out.
   void settle() {
     std::size_t kept = 0;
-    for (const std::uint32_t line : waiting_) {
+    waiting_.keep_if([&](std::size_t line) {
       const std::uint32_t value = anchors_[line];
       const bool contested = (slots_[value / kSlotsPerWord] & drawn_bit(value) << 1) != 0;
       anchors_[line] = contested ? kWaiting : value;
-      waiting_[kept] = line;
       kept += contested ? 1 : 0;
-    }
+      return contested;
+    });
     spent_ += kept;
-    waiting_.resize(kept);
+    waiting_count_ = kept;
     if (anchors_.size() + spent_ > mask_ / 2 && spent_ > mask_ / 16) free_contested_values();
   }
 
@@ -158,7 +193,8 @@ class Rounds {
   std::uint32_t mask_;
   std::vector<std::uint32_t> hashes_;   // Padded, so that every line has neighbours.
   std::vector<std::uint32_t> anchors_;  // During a round, also what the waiting lines drew.
-  std::vector<std::uint32_t> waiting_;
+  LineBits waiting_;
+  std::size_t waiting_count_ = 0;
   std::vector<std::uint64_t> slots_;
   std::size_t spent_ = 0;
 };

@@ -6,6 +6,7 @@ namespace hashline {
 
 void LineSet::add(LineSpan span) {
   if (span.begin >= span.end) return;
+  if (spans_.empty() || spans_.back().end < span.begin) return spans_.push_back(span);
   const auto first = std::ranges::lower_bound(spans_, span.begin, {}, &LineSpan::end);
   const auto last = std::ranges::upper_bound(spans_, span.end, {}, &LineSpan::begin);
   if (first != last) {

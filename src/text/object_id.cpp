@@ -27,7 +27,10 @@ std::string blob_digest(std::string_view bytes, int (*start)(Context*),
 
 std::optional<ObjectId> ObjectId::parse(std::string_view hex) {
   if ((hex.size() != 40 && hex.size() != 64) || !is_hex(hex)) return std::nullopt;
-  return ObjectId(to_lower(hex));
+  // A journal holds very many, so this spares them `to_lower`'s call for each digit.
+  std::string digits(hex);
+  for (char& digit : digits) digit |= 0x20;
+  return ObjectId(std::move(digits));
 }
 
 ObjectId ObjectId::of_blob(std::string_view bytes, ObjectFormat format) {
