@@ -1,5 +1,6 @@
 #include "hashline/git/fd.hpp"
 
+#include <poll.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -9,10 +10,33 @@
 
 namespace hashline {
 
+namespace {
+
+/// After a failed call: whether it is worth making again, which it can then be at once.
+bool can_go_on(int descriptor, short event) {
+  if (errno != EAGAIN && errno != EINTR) return false;
+  is_ready(descriptor, event, -1);
+  return true;
+}
+
+}  // namespace
+
+bool is_ready(int descriptor, short event, int milliseconds) {
+  pollfd wanted{descriptor, event, 0};
+  return poll(&wanted, 1, milliseconds) != 0;
+}
+
+ssize_t read_some(int descriptor, std::span<char> buffer) {
+  while (true) {
+    const ssize_t got = ::read(descriptor, buffer.data(), buffer.size());
+    if (got >= 0 || !can_go_on(descriptor, POLLIN)) return got;
+  }
+}
+
 bool write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return false;
+    if (written < 0 && !can_go_on(descriptor, POLLOUT)) return false;
     bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
   }
   return true;
@@ -27,10 +51,10 @@ std::string read_all(int descriptor, std::string_view name, std::size_t limit) {
   std::size_t size = 0;
   while (size <= limit) {
     if (size == bytes.size()) bytes.resize(std::min(2 * size, limit + 1));
-    const ssize_t got = ::read(descriptor, bytes.data() + size, bytes.size() - size);
+    const ssize_t got = read_some(descriptor, std::span(bytes).subspan(size));
     if (got == 0) break;
-    if (got < 0 && errno != EINTR) throw system_failure("read", name);
-    size += static_cast<std::size_t>(std::max<ssize_t>(got, 0));
+    if (got < 0) throw system_failure("read", name);
+    size += static_cast<std::size_t>(got);
   }
   bytes.resize(size);
   return bytes;

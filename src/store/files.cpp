@@ -25,7 +25,7 @@ std::optional<struct stat> stat_if_exists(const std::string& path) {
 
 std::optional<std::string> read_if_readable(const std::string& path) {
   const Fd file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  if (!file) return std::nullopt;
+  if (!file || lseek(file.get(), 0, SEEK_CUR) < 0) return std::nullopt;
   return read_all(file.get(), path);
 }
 

@@ -141,6 +141,23 @@ TEST(Read, FailsOutsideARepositoryAndOnBadUsage) {
   EXPECT_THAT(finished.errors, StartsWith("fatal: not a git repository"));
 }
 
+TEST(Streams, ThatDoNotBlockAreWaitedFor) {
+  const Sandbox repo;
+  const std::string text = numbered_lines(50'000);
+  const std::string script = R"sh(
+    unblocked() {
+      python3 -c 'import os, sys
+for stream in 0, 1: os.set_blocking(stream, False)
+os.execvp("git-hashline", ["git-hashline", *sys.argv[1:]])' "$@"
+    }
+    { sleep 0.3; cat; } | unblocked write a.txt >/dev/null
+    unblocked read a.txt | { sleep 0.3; cat; })sh";
+  const Finished finished = repo.run({"sh", "-c", script}, text);
+  ASSERT_EQ(finished.errors, "");
+  EXPECT_TRUE(repo.read("a.txt") == text);
+  EXPECT_TRUE(finished.output == repo.succeed({"read", "a.txt"}));
+}
+
 TEST(FastPath, ReadAndApplyNeitherLoadTheIndexNorLibgit2) {
   Sandbox repo;
   repo.write("a.py", "x = 1\ny = 2\n");

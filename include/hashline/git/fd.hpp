@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -28,6 +29,14 @@ class Fd {
  private:
   int descriptor_;
 };
+
+// A caller may hand over streams that do not block, as Node.js does. These wait all the same.
+
+/// Whether `event` is due within `milliseconds`, or at all where that is -1.
+bool is_ready(int descriptor, short event, int milliseconds);
+
+/// Like read(2).
+ssize_t read_some(int descriptor, std::span<char> buffer);
 
 /// False, with `errno` set, on failure.
 [[nodiscard]] bool write_all(int descriptor, std::string_view bytes);

@@ -16,7 +16,7 @@ namespace hashline {
 /// Without following a final symlink. Nothing when the path does not exist.
 std::optional<struct stat> stat_if_exists(const std::string& path);
 
-/// Nothing when the file cannot be opened.
+/// Nothing when the file cannot be opened, or is a FIFO.
 std::optional<std::string> read_if_readable(const std::string& path);
 
 /// Throws a fatal error when the file cannot be read, and `too_large` above `limit` bytes.
