@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "hashline/text/encoding.hpp"
 #include "hashline/text/strings.hpp"
 
 namespace hashline {
@@ -66,6 +67,9 @@ std::string run_commit(const Repository& repository, const CommitOrder& order) {
                       "--no-verbose",
                       "--cleanup=whitespace",
                       "--file=" + message_file};
+  if (is_utf8(order.message) && repository.config().get("i18n.commitencoding")) {
+    arguments.insert(arguments.begin(), {"-c", "i18n.commitEncoding=UTF-8"});
+  }
   if (order.amend) arguments.insert(arguments.end(), {"--amend", "--allow-empty"});
 
   // The editor is the one step between the hooks and the commit. Ours only reports that git has

@@ -29,7 +29,7 @@ Command log_command(const Repository& repository, const Arguments& options,
                       "--no-show-signature",
                       "--no-decorate",
                       "--ignore-submodules=none",
-                      "--encoding=none",
+                      "--encoding=UTF-8",
                       "--format=%H %P%n%B"};
   arguments.insert(arguments.end(), options.begin(), options.end());
   arguments.emplace_back("--end-of-options");

@@ -17,10 +17,11 @@ constexpr std::size_t kDigestDigits = 16;
 constexpr std::size_t kColumns = 72;
 
 /// White space in a trailer means nothing, so that it can be folded and indented anywhere.
-std::string encode_path(std::string_view path) {
+std::string encode_path(std::string_view path, Repertoire repertoire) {
   std::string encoded;
   while (!path.empty()) {
-    const bool special = std::string_view(" %;:").find(path.front()) != path.npos;
+    const bool special = std::string_view(" %;:").find(path.front()) != path.npos ||
+                         (repertoire == Repertoire::ascii && !is_ascii(path.substr(0, 1)));
     const std::size_t length = special ? 0 : printable_length(path);
     encoded += length > 0 ? std::string(path.substr(0, length))
                           : "%" + to_upper(to_hex(path.substr(0, 1)));
@@ -97,11 +98,12 @@ std::uint64_t line_sum(std::string_view blob) {
   return sum;
 }
 
-std::string format_trailer(const Trailer& trailer) {
+std::string format_trailer(const Trailer& trailer, Repertoire repertoire) {
   const auto blob = [](std::string_view id) { return id.empty() ? kNoFile : id; };
   std::vector<std::string> words{formatted("{};", kVersion),
-                                 formatted("path={};", encode_path(trailer.path.text))};
-  if (trailer.from) words.push_back(formatted("from={};", encode_path(trailer.from->text)));
+                                 formatted("path={};", encode_path(trailer.path.text, repertoire))};
+  if (trailer.from)
+    words.push_back(formatted("from={};", encode_path(trailer.from->text, repertoire)));
   words.push_back(formatted("blobs={}..{};", blob(trailer.before), blob(trailer.after)));
   if (trailer.has_other_changes) words.emplace_back("other-changes;");
   for (const Hunk& hunk : trailer.hunks) {

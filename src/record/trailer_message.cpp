@@ -63,7 +63,7 @@ MessageTrailers find_trailers(std::string_view message) {
 }
 
 std::string with_trailers(std::string_view message, std::span<const Trailer> trailers,
-                          std::string_view comment) {
+                          std::string_view comment, Repertoire repertoire) {
   std::size_t text_end = 0;
   bool has_own_text = false;
   for (std::string_view rest = message; !rest.empty();) {
@@ -82,7 +82,7 @@ std::string with_trailers(std::string_view message, std::span<const Trailer> tra
   }
   std::string added;
   for (const Trailer& trailer : trailers) {
-    if (std::string line = format_trailer(trailer); !present.contains(line)) added += line;
+    if (!present.contains(format_trailer(trailer))) added += format_trailer(trailer, repertoire);
   }
   if (!has_own_text || added.empty()) return std::string(message);
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <climits>
 #include <filesystem>
 
@@ -54,16 +55,56 @@ TEST(SavedSources, ShowTheSameRowsAndKeepTheirForm) {
   };
   box.write("clean.py", python("\n", "x"));
   const Words anchors = box.view("clean.py").anchor;
-  for (const char* locale : {"C.UTF-8", "tr_TR.ISO-8859-9"}) {
-    setenv("LC_ALL", locale, 1);
-    for (const char* encoding : {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"}) {
-      box.write("a.py", encoded(encoding, "\uFEFF" + python("\r\n", "x")));
-      const Sandbox::View seen = box.view("a.py");
-      EXPECT_EQ(seen.anchor, anchors) << encoding;
-      EXPECT_EQ(box.outcome(at(seen.header, {{"block", anchors[3]}}, "ü = 'İı'")), "ok");
-      EXPECT_EQ(box.read("a.py"), encoded(encoding, "\uFEFF" + python("\r\n", "ü")));
-    }
+  for (const char* encoding : {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"}) {
+    box.write("a.py", encoded(encoding, "\uFEFF" + python("\r\n", "x")));
+    const Sandbox::View seen = box.view("a.py");
+    EXPECT_EQ(seen.anchor, anchors) << encoding;
+    EXPECT_EQ(box.outcome(at(seen.header, {{"block", anchors[3]}}, "ü = 'İı'")), "ok");
+    EXPECT_EQ(box.read("a.py"), encoded(encoding, "\uFEFF" + python("\r\n", "ü")));
   }
+}
+
+/// What a session prints, less the IDs of edits and the words of git's own.
+std::string session_in(const Sandbox& box) {
+  box.write("Iı.PY", "def İ():\n    return 'I'\n");
+  box.write("file", "x\n");
+  box.commit_all();
+  std::string printed = box.succeed({"read", "--outline", "Iı.PY"}) + box.succeed({"grep", "İ"});
+  box.edit("Iı.PY", 2, 2, {"    return 'ı'"}, {"--commit"});
+  box.succeed({"replay", "--strict", "HEAD"});
+  std::filesystem::remove(box.path("file"));
+  for (const Json& refused :
+       {box.json({"write", "--stage", "file/below"}, "x\n"), box.json({"write", ".GIT/x"}, "x\n"),
+        box.json({"grep", "x", "missing"}), box.json({"replay", "NOWHERE"})}) {
+    printed += refused.at("code").dump();
+  }
+  return printed + box.head();
+}
+
+TEST(Locales, ChangeNoResult) {
+  const std::string expected = session_in(Sandbox());
+  // Turkish has a dotless i, and git has messages in it.
+  for (const std::string charset : {"ISO-8859-9", "UTF-8"}) {
+    Sandbox box;
+    const std::string locale = "tr_TR." + charset;
+    ASSERT_EQ(box.run({"localedef", "-i", "tr_TR", "-f", charset, box.outside(locale)}).status, 0);
+    box.set_variable("LOCPATH=" + box.outside(""));
+    box.set_variable("LC_ALL=" + locale);
+    ASSERT_EQ(box.run({"locale", "charmap"}).output, charset + '\n');
+    EXPECT_EQ(session_in(box), expected) << locale;
+  }
+}
+
+TEST(Locales, ALegacyCommitEncodingGarblesNeitherSubjectNorTrailer) {
+  Sandbox box;
+  box.set_variable("LC_ALL=C.UTF-8");
+  box.git({"config", "i18n.commitEncoding", "ISO-8859-1"});
+  box.succeed({"write", "--commit", "café"}, "one\n");
+  EXPECT_EQ(box.git({"log", "--encoding=UTF-8", "--format=%s"}), "Add café\n");
+  box.succeed({"install"});
+  box.edit("café", 1, 1, {"two"});
+  box.commit_all("Caf\xE9");
+  box.succeed({"replay", "--strict", "HEAD~", "HEAD"});
 }
 
 TEST(OddNames, SurviveFromTheHeaderToAReplayElsewhere) {
@@ -156,6 +197,17 @@ TEST_F(Limits, ARequestOf64MiB) {
   request.pop_back();
   EXPECT_EQ(capped(1500, {"apply"}, request), "ok");
   EXPECT_TRUE(box.read("a") == content);
+}
+
+TEST_F(Limits, ATransactionOfMoreFilesThanMayBeOpen) {
+  Json requests;
+  for (int number = 0; number < 150; ++number)
+    requests.push_back(at(std::to_string(number), "append", "x"));
+  const Finished finished =
+      box.run({"prlimit", "--nofile=100", program_path(), "apply", "--stage"}, requests.dump());
+  EXPECT_EQ(finished.errors, "");
+  EXPECT_EQ(std::ranges::count(box.git({"diff", "--cached", "--name-only"}), '\n'), 150);
+  box.git({"fsck", "--cache"});
 }
 
 TEST_F(Limits, JsonOf64Levels) {

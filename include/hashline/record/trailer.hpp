@@ -39,8 +39,11 @@ struct Trailer {
 /// lines stand, so it survives a rebase and adds up over a squash.
 std::uint64_t line_sum(std::string_view blob);
 
+/// What a path may hold without escapes. Only ASCII reads the same in a message of any encoding.
+enum class Repertoire { utf8, ascii };
+
 /// Folded at 72 columns, with a final newline.
-std::string format_trailer(const Trailer& trailer);
+std::string format_trailer(const Trailer& trailer, Repertoire repertoire = Repertoire::utf8);
 
 /// Reads what follows the key, with all white space taken out.
 std::optional<Trailer> parse_trailer(std::string_view value);
@@ -63,6 +66,6 @@ MessageTrailers find_trailers(std::string_view message);
 /// may have put below it. Those that it has already are not repeated, and a message with no text
 /// stays as it is. `comment` starts a comment line, or is empty where there are none.
 std::string with_trailers(std::string_view message, std::span<const Trailer> trailers,
-                          std::string_view comment);
+                          std::string_view comment, Repertoire repertoire = Repertoire::utf8);
 
 }  // namespace hashline
