@@ -9,11 +9,6 @@
 namespace hashline {
 namespace {
 
-std::string shown_span(LineSpan span) {
-  if (span.size() == 1) return formatted("line {}", span.end);
-  return formatted("lines {}-{}", span.begin + 1, span.end);
-}
-
 LineSpan block_span(const Edit& edit, std::size_t index, std::size_t line, FileSyntax& syntax) {
   const auto found = syntax.block_at(line);
   if (const auto* block = std::get_if<Block>(&found)) {
@@ -55,10 +50,10 @@ void refuse_overlaps(std::span<const ResolvedEdit> resolved) {
     if (below.span.begin >= above.span.end) continue;
     const std::string place = below.span.empty()
                                   ? formatted("the insertion after line {}", below.span.begin)
-                                  : shown_span(below.span);
+                                  : lines_named(below.span);
     throw EditError(
         {Code::overlap,
-         formatted("{} and edit {} ({}) overlap", place, above.index + 1, shown_span(above.span)),
+         formatted("{} and edit {} ({}) overlap", place, above.index + 1, lines_named(above.span)),
          "all edits refer to the file as it was read; merge these two into one"},
         below.index, LineSpan{above.span.begin, std::max(above.span.end, below.span.end)});
   }

@@ -35,15 +35,9 @@ std::string xml(std::string_view text) {
   return escaped(safe, {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}});
 }
 
-std::string note_line(const Report::Note& note) {
-  if (note.path.empty()) return one_line(note.message);
-  return formatted("{}{}: {}", quote_path(note.path), note.line ? formatted(":{}", *note.line) : "",
-                   one_line(note.message));
-}
-
 std::string notes_text(const Report::Case& entry) {
   std::string text;
-  for (const Report::Note& note : entry.notes) text += note_line(note) + '\n' + note.detail;
+  for (const Report::Note& note : entry.notes) text += note.headline() + '\n' + note.detail;
   return text;
 }
 

@@ -38,6 +38,12 @@ std::string first_lines(std::string_view text) {
 
 }  // namespace
 
+std::string Report::Note::headline() const {
+  if (path.empty()) return one_line(message);
+  return formatted("{}{}: {}", quote_path(path), line ? formatted(":{}", *line) : "",
+                   one_line(message));
+}
+
 Report report_of(const Verification& verification) {
   Report report{"git hashline verify"};
   std::map<std::string, Report::Case> cases;
@@ -131,12 +137,8 @@ std::string render_report(const Report& report, const Style& style) {
     out += formatted("{} {}\n", style.paint(colour, formatted("{:10}", entry.status)),
                      inert(one_line(entry.name)));
     for (const Report::Note& note : entry.notes) {
-      const std::string place = note.path.empty()
-                                    ? ""
-                                    : formatted("{}{}: ", quote_path(note.path),
-                                                note.line ? formatted(":{}", *note.line) : "");
-      out += inert(formatted("  {}: {}{}\n", note.level == Level::failure ? "error" : "warning",
-                             place, one_line(note.message)));
+      out += inert(formatted("  {}: {}\n", note.level == Level::failure ? "error" : "warning",
+                             note.headline()));
       out += indented(render_diff(inert(for_terminal(note.detail)), style), "  | ");
     }
   }

@@ -46,6 +46,11 @@ std::optional<Position> parse_position(std::string_view text) {
   return std::nullopt;
 }
 
+std::string lines_named(LineSpan span) {
+  return span.size() == 1 ? formatted("line {}", span.end)
+                          : formatted("lines {}-{}", span.begin + 1, span.end);
+}
+
 char* write_row_prefix(char* out, RowFormat format, std::size_t line, Anchor anchor) {
   if (format == RowFormat::hash) {
     anchor.write(out);

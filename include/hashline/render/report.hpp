@@ -23,6 +23,9 @@ struct Report {
     std::string message;
     /// Diff lines, or a command's output.
     std::string detail;
+
+    /// The place and the message, on one line.
+    std::string headline() const;
   };
 
   /// A commit, an edit or a file.

@@ -38,6 +38,9 @@ struct Position {
 /// Reads `1d2e`, `2#1d2e` or `2`, alone or as the start of a row.
 std::optional<Position> parse_position(std::string_view text);
 
+/// "line 2" or "lines 2-5", for a span that is not empty.
+std::string lines_named(LineSpan span);
+
 inline constexpr std::size_t kLongestRowPrefix = 32;
 
 /// Writes what precedes a row's text to `out` and returns its end. `line` counts from 0.

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <utility>
+
+#include "hashline/ops/results.hpp"
+#include "hashline/render/output.hpp"
+
+namespace hashline {
+
+/// `text`, or its first `longest` bytes and a mark.
+std::string clipped(std::string_view text, std::size_t longest);
+/// `style`, with rows clipped at `longest_row` at the latest.
+Style clipping(Style style, std::size_t longest_row);
+std::string header_of(const Excerpt& excerpt, const Style& style);
+
+/// Gathers rows into pieces large enough to be worth a system call.
+class RowWriter {
+ public:
+  RowWriter(const Excerpt& excerpt, const Style& style, const Sink& sink);
+
+  void write(LineSpan span);
+
+ private:
+  static constexpr std::size_t kPieceSize = std::size_t{64} * 1024;
+
+  void write_apart(std::string_view text);
+
+  void flush() { sink_({buffer_.data(), std::exchange(used_, 0)}); }
+
+  const Lines& lines_;
+  const Anchors* anchors_;
+  RowFormat format_;
+  const Style& style_;
+  const Sink& sink_;
+  std::string buffer_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace hashline
