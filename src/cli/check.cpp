@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "command.hpp"
+#include "hashline/ops/commit_message.hpp"
 #include "hashline/ops/export.hpp"
 #include "hashline/render/json.hpp"
 #include "hashline/render/report.hpp"

@@ -91,7 +91,7 @@ int print_line(const git_diff_delta* /*delta*/, const git_diff_hunk* /*hunk*/,
 
 }  // namespace
 
-std::vector<Hunk> diff_lines(const Lines& before, const Lines& after) {
+Hunk outer_difference(const Lines& before, const Lines& after) {
   LineSpan from = before.all();
   LineSpan to = after.all();
   while (!from.empty() && !to.empty() && before.text(from.begin) == after.text(to.begin)) {
@@ -102,6 +102,11 @@ std::vector<Hunk> diff_lines(const Lines& before, const Lines& after) {
     --from.end;
     --to.end;
   }
+  return {from, to};
+}
+
+std::vector<Hunk> diff_lines(const Lines& before, const Lines& after) {
+  const auto [from, to] = outer_difference(before, after);
   if (from.empty() && to.empty()) return {};
   if (from.empty() || to.empty() || (from.size() == 1 && to.size() == 1)) return {{from, to}};
 

@@ -140,6 +140,10 @@ std::string Server::handle(std::string_view line) {
   return reply;
 }
 
+void Server::tidy_up() {
+  if (workspace_) workspace_->hold_replaced();
+}
+
 bool Server::can_work_ahead() const {
   return workspace_ && workspace_->settings().syntax != SyntaxPolicy::off &&
          workspace_->cache().can_parse_ahead();

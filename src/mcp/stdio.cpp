@@ -32,45 +32,26 @@ class Incoming {
   std::optional<Skim> oversized_;
 };
 
-/// Whether the stream is ready within `milliseconds`, or at all where that is -1.
-bool is_ready(int stream, short event, int milliseconds) {
-  pollfd wanted{stream, event, 0};
-  return poll(&wanted, 1, milliseconds) != 0;
-}
-
-/// False when the client has gone. It may have handed over a stream that does not block.
+/// False when the client has gone.
 bool send(int output, std::string_view reply) {
-  while (!reply.empty()) {
-    const ssize_t written = write(output, reply.data(), reply.size());
-    if (written >= 0) {
-      reply.remove_prefix(static_cast<std::size_t>(written));
-    } else if (errno == EAGAIN || errno == EINTR) {
-      is_ready(output, POLLOUT, -1);
-    } else if (errno == EPIPE || errno == ECONNRESET) {
-      return false;
-    } else {
-      throw system_failure("write to", "standard output");
-    }
-  }
-  return true;
+  if (write_all(output, reply)) return true;
+  if (errno == EPIPE || errno == ECONNRESET) return false;
+  throw system_failure("write to", "standard output");
 }
 
 /// Empty at the end of the input.
 std::string_view receive(int input, std::span<char> buffer) {
-  while (true) {
-    const ssize_t got = read(input, buffer.data(), buffer.size());
-    if (got >= 0) return {buffer.data(), static_cast<std::size_t>(got)};
-    if (errno == ECONNRESET) return {};
-    if (errno != EAGAIN && errno != EINTR) throw system_failure("read", "standard input");
-    is_ready(input, POLLIN, -1);
-  }
+  const ssize_t got = read_some(input, buffer);
+  if (got >= 0) return {buffer.data(), static_cast<std::size_t>(got)};
+  if (errno == ECONNRESET) return {};
+  throw system_failure("read", "standard input");
 }
 
 }  // namespace
 
 void serve(Server& server, int input, int output) {
   // Calls that a model makes together come closer than this, and its next turn much later.
-  constexpr int kQuietMilliseconds = 10;
+  constexpr int kQuietMilliseconds = 100;
   std::array<char, 65536> buffer{};
   Incoming incoming;
   while (true) {
@@ -83,6 +64,7 @@ void serve(Server& server, int input, int output) {
       incoming.add(received.substr(0, end));
       received.remove_prefix(end + 1);
       if (!send(output, std::exchange(incoming, {}).reply_from(server))) return;
+      server.tidy_up();
     }
     incoming.add(received);
   }

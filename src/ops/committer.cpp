@@ -5,6 +5,7 @@
 #include "hashline/store/files.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
+#include "subject.hpp"
 
 namespace hashline {
 namespace {

@@ -4,12 +4,6 @@
 
 #include "hashline/diff/diff.hpp"
 #include "hashline/ops/git_state.hpp"
-#include "hashline/record/audit.hpp"
-#include "hashline/store/files.hpp"
-#include "hashline/syntax/outline.hpp"
-#include "hashline/text/limits.hpp"
-#include "hashline/text/quote.hpp"
-#include "hashline/text/strings.hpp"
 
 namespace hashline {
 namespace {
@@ -88,8 +82,7 @@ class Describer {
         all_exact = add_if_exact(transition, after) && all_exact;
         description_.recorded.push_back(transition);
       }
-    } catch (const Error& error) {
-      if (error.code() != Code::conflict) throw;
+    } catch (const Inseparable&) {
       carried = false;
     }
     if (!carried || !all_exact) written_.merge(timeline.written_lines());
@@ -123,32 +116,6 @@ class Describer {
   Description description_;
 };
 
-/// The innermost definitions that the hunks fall in.
-std::vector<std::string> definitions_touched(const Transition& transition) {
-  const Language* language = language_for(transition.path().text);
-  const Lines& lines = transition.after.lines();
-  if (language == nullptr || lines.bytes().size() > kMaxSyntaxCheckSize ||
-      transition.hunks.size() > 8) {
-    return {};
-  }
-  const std::optional<SyntaxTree> tree = SyntaxTree::parse(*language, lines);
-  const std::vector<Definition> definitions =
-      tree ? outline(*tree, lines) : std::vector<Definition>{};
-  std::vector<std::string> names;
-  for (const Hunk& hunk : transition.hunks) {
-    const auto inner =
-        std::find_if(definitions.rbegin(), definitions.rend(), [&](const Definition& definition) {
-          return definition.lines.begin + (hunk.after.empty() ? 1 : 0) <= hunk.after.begin &&
-                 hunk.after.end <= definition.lines.end;
-        });
-    if (inner == definitions.rend() || inner->name.empty()) continue;
-    if (std::string name = one_line(inner->name); std::ranges::find(names, name) == names.end()) {
-      names.push_back(std::move(name));
-    }
-  }
-  return names;
-}
-
 }  // namespace
 
 Trailer exact_trailer(GitState& git, const Transition& transition, const EntryChange& entries) {
@@ -168,52 +135,6 @@ Trailer exact_trailer(GitState& git, const Transition& transition, const EntryCh
 Description describe_changes(Turn& turn, Ledger& ledger, const EntryChanges& changes,
                              const PathSet& claimed) {
   return Describer(turn, ledger, changes).run(claimed);
-}
-
-void gather_staged_blobs(Turn& turn, Ledger& ledger) {
-  constexpr std::size_t kMostFiles = 16;
-  constexpr std::size_t kMostEdits = 64;
-  const EntryChanges& staged = turn.git().staged();
-  if (staged.size() > kMostFiles) return;
-  for (const auto& [path, change] : staged) {
-    const auto status = stat_if_exists(absolute_path(turn.repository(), path));
-    if (!status || static_cast<std::size_t>(status->st_size) > kMiB) continue;
-    FileState file = worktree_tree(turn)(path);
-    for (std::size_t age = 0; file.id;) {
-      const bool is_committed = change.before && change.before->id == file.id;
-      if (is_committed || (change.after && change.after->id == file.id)) {
-        turn.git().offer_blob(file.text);
-      }
-      const EditPtr edit = is_committed || age == kMostEdits ? nullptr : ledger.edit(age++);
-      if (!edit) break;
-      const auto made = std::ranges::find(edit->files, path, &FileChange::to);
-      if (made == edit->files.end() || made->after != file.id) continue;
-      const std::vector<Splice> back = invert(made->splices);
-      if (!splices_fit(file.text->bytes(), back)) break;
-      file = {make_text(apply_splices(file.text->bytes(), back)), made->before};
-    }
-  }
-}
-
-std::string summarize(std::span<const Transition> transitions) {
-  constexpr std::size_t kLongest = 72;
-  std::vector<std::string> paths;
-  for (const Transition& transition : transitions) {
-    paths.push_back(quote_path(transition.path().text));
-  }
-  if (transitions.size() != 1) {
-    const std::string listed = "Edit " + join(paths, ", ");
-    return listed.size() <= kLongest ? listed : formatted("Edit {}", counted(paths.size(), "file"));
-  }
-  const Transition& only = transitions.front();
-  if (!only.from) return "Add " + paths.front();
-  if (!only.to) return "Remove " + paths.front();
-  if (only.from != only.to) {
-    return formatted("Move {} to {}", quote_path(only.from->text), paths.front());
-  }
-  const std::vector<std::string> names = definitions_touched(only);
-  const std::string detailed = formatted("Edit {} in {}", join(names, ", "), paths.front());
-  return !names.empty() && detailed.size() <= kLongest ? detailed : "Edit " + paths.front();
 }
 
 }  // namespace hashline

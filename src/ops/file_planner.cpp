@@ -60,9 +60,7 @@ PlannedFile FilePlanner::plan() {
   }
 
   FileSyntax syntax(language_for(request_.move.value_or(file_.path.text)), current().text(),
-                    request_.move
-                        ? std::nullopt
-                        : turn_.workspace().cache().tree_of(file_.path, document_->version));
+                    request_.move ? std::nullopt : turn_.workspace().cache().parse_of(file_.path));
   std::vector<ResolvedEdit> resolved;
   if (!exists || means_current_version()) {
     Locator locator =
@@ -201,7 +199,7 @@ void FilePlanner::check_guards(std::span<const ResolvedEdit> resolved, FileSynta
       check_structure({request_.edits, resolved, current().lines(), after, planned_.splices},
                       syntax, options_.syntax, guarding());
   planned_.warnings = std::move(verdict.warnings);
-  planned_.tree = std::move(verdict.tree);
+  if (verdict.tree) planned_.parse = {*std::move(verdict.tree), planned_.after->text()};
 }
 
 void FilePlanner::check_result(const Version& result) {

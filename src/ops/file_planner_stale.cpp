@@ -1,5 +1,6 @@
 #include "file_planner.hpp"
 #include "hashline/text/hash.hpp"
+#include "showing.hpp"
 
 // Carrying a stale request onto the current version, to apply it or to offer it as a retry.
 

@@ -3,6 +3,7 @@
 #include "file_planner.hpp"
 #include "hashline/ops/git_state.hpp"
 #include "hashline/text/quote.hpp"
+#include "showing.hpp"
 
 // Which version a request means, and what to say when that is not the current one.
 

@@ -14,17 +14,17 @@ EditPtr Ledger::edit(std::size_t age) {
     EditPtr next = reader_.next();
     if (!next) return nullptr;
     if (next->undoes && !undone_by_.contains(next->id)) undone_by_.emplace(*next->undoes, next->id);
-    age_by_id_.emplace(next->id.value, edits_.size());
+    ages_.emplace(next->id, edits_.size());
     edits_.push_back(std::move(next));
   }
   return edits_[age];
 }
 
 std::optional<std::size_t> Ledger::age_of(EditId id) {
-  while (!age_by_id_.contains(id.value)) {
+  while (!ages_.contains(id)) {
     if (!edit(edits_.size())) return std::nullopt;
   }
-  return age_by_id_.at(id.value);
+  return ages_.at(id);
 }
 
 EditId Ledger::id_named(std::string_view name) const {
@@ -121,6 +121,18 @@ Timeline::TextFinder Ledger::text_finder() {
   };
 }
 
+/// An edit that is unpacked already is shared.
+EditPtr Ledger::next_touching(Journal::Reader& reader, const PathSet& paths) {
+  while (const std::optional<EditHead> head = reader.skim()) {
+    if (!head->touches(paths)) continue;
+    const std::size_t age = reader.count() - 1;
+    EditPtr& met = met_by_age_[age];
+    if (!met) met = age < edits_.size() ? edits_[age] : reader.unpack();
+    return met;
+  }
+  return nullptr;
+}
+
 Timeline Ledger::timeline(Tree source, Tree target, Scope scope) {
   Timeline timeline(std::move(source), std::move(target), text_finder(), scope.fit);
   Journal::Reader reader(journal_);
@@ -130,9 +142,8 @@ Timeline Ledger::timeline(Tree source, Tree target, Scope scope) {
   while (!scope.paths.empty() && (!scope.named.empty() || scope.depth-- > 0)) {
     const bool just_made = scope.newest != nullptr;
     const EditPtr next =
-        scope.newest ? std::exchange(scope.newest, nullptr) : reader.next(scope.paths);
+        scope.newest ? std::exchange(scope.newest, nullptr) : next_touching(reader, scope.paths);
     if (!next) break;
-    if (!just_made) met_by_age_.emplace(reader.count(), next);
     const bool seeking = !scope.named.empty();
     scope.named.erase(next->id);
     using Peel = Timeline::Peel;

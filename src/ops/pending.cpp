@@ -42,6 +42,19 @@ std::vector<Transition> combined(std::vector<Transition> first,
   return first;
 }
 
+/// What `edits` do to the target of `timeline`, which is called `target_name` in a refusal.
+std::vector<Transition> add_to_target(const Timeline& timeline, const EditSet& edits,
+                                      std::string_view target_name) {
+  try {
+    return timeline.compare({}, {.added = edits});
+  } catch (const Inseparable& cause) {
+    throw Error(Code::conflict,
+                formatted("{}, so it cannot go into {} alone", cause.what(), target_name),
+                "add or commit what it builds on first, name the other edits, or take the files as "
+                "they stand with 'git hashline commit --whole'");
+  }
+}
+
 }  // namespace
 
 Pending::Pending(Turn& turn, Ledger& ledger, Scope scope)
@@ -116,19 +129,6 @@ std::vector<Transition> without_ignored(std::vector<Transition> transitions,
   std::erase_if(transitions,
                 [](const Transition& transition) { return !transition.from && !transition.to; });
   return transitions;
-}
-
-std::vector<Transition> add_to_target(const Timeline& timeline, const EditSet& edits,
-                                      std::string_view target_name) {
-  try {
-    return timeline.compare({}, {.added = edits});
-  } catch (const Error& cause) {
-    if (cause.code() != Code::conflict) throw;
-    throw Error(Code::conflict,
-                formatted("{}, so it cannot go into {} alone", cause.what(), target_name),
-                "add or commit what it builds on first, name the other edits, or take the files as "
-                "they stand with 'git hashline commit --whole'");
-  }
 }
 
 }  // namespace hashline

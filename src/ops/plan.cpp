@@ -7,7 +7,7 @@
 #include "hashline/ops/page.hpp"
 #include "hashline/store/files.hpp"
 #include "hashline/text/quote.hpp"
-#include "hashline/text/strings.hpp"
+#include "showing.hpp"
 
 namespace hashline {
 namespace {
@@ -155,33 +155,6 @@ PlannedFile plan_transition(Turn& turn, const Transition& transition,
                                    repository.format(), planned.to->shown);
   }
   return planned;
-}
-
-LineSet rows_around(LineSpan span, const Lines& lines) {
-  constexpr std::size_t kContext = 2;
-  constexpr std::size_t kEnds = 3;
-  constexpr std::size_t kLongest = 10;
-  span = {std::min(span.begin, lines.size()), std::min(span.end, lines.size())};
-  LineSpan all{span.begin - std::min(span.begin, kContext),
-               std::min(span.end + kContext, lines.size())};
-  // Blank rows alone would not tell the agent where it is.
-  const auto is_blank = [&](LineSpan rows) { return trim(lines.raw(rows)).empty(); };
-  if (all.begin > 0 && is_blank({all.begin, span.begin})) --all.begin;
-  if (all.end < lines.size() && is_blank({span.end, all.end})) ++all.end;
-  if (span.size() <= kLongest) return LineSet(all);
-  LineSet rows({all.begin, span.begin + kEnds});
-  rows.add({span.end - kEnds, all.end});
-  return rows;
-}
-
-void note_shown(Turn& turn, const Excerpt& excerpt, Shown::Occasion occasion) {
-  const Version& version = *excerpt.version;
-  Shown& shown = turn.memory().of(excerpt.file.path);
-  // What the agent's own edit gave can be rebuilt from the journal.
-  if (!shown.last_wrote(version.id())) {
-    turn.workspace().snapshots().keep(excerpt.file.path, version.id(), version.lines().bytes());
-  }
-  shown.show(version, excerpt.rows, excerpt.format, occasion);
 }
 
 }  // namespace hashline

@@ -8,6 +8,7 @@
 #include "hashline/ops/recall.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
+#include "showing.hpp"
 
 namespace hashline {
 namespace {
@@ -65,8 +66,7 @@ void select_rows(Turn& turn, const ReadOptions& options, Page& page, FileView& v
 
   VersionCache& cache = turn.workspace().cache();
   const Language* language = language_for(excerpt.file.path.text);
-  FileSyntax syntax(language, excerpt.version->text(),
-                    cache.tree_of(excerpt.file.path, excerpt.version));
+  FileSyntax syntax(language, excerpt.version->text(), cache.parse_of(excerpt.file.path));
   if (options.block) {
     select_block(turn, *options.block, syntax, view);
   } else if (syntax.tree() == nullptr) {

@@ -138,7 +138,7 @@ Locator::EarlierFinder Recall::finder_for(const Version& version) {
 }
 
 bool Recall::was_applied(std::uint64_t request_digest, const ObjectId& base) {
-  std::set<EditId> undone;
+  EditSet undone;
   for (std::size_t age = 0; recorded(age); ++age) {
     const auto [edit, change] = *recorded(age);
     if (edit->undoes) undone.insert(*edit->undoes);

@@ -115,13 +115,14 @@ std::vector<Transition> rehearse(Turn& turn, const std::vector<ExportedEdit>& ed
 EditResult land_edit(Workspace& workspace, const ExportedEdit& edit,
                      const FileReplayOptions& options, Reach reach, RecordedVersions& recorded) {
   const RecordedVersions before = recorded;
-  return land(
-      workspace, {.commit = reach == Reach::commits, .message = edit.message, .by_agent = false},
-      [&](Turn& turn, Landing& /*landing*/) {
-        recorded = before;
-        return plan_requests(turn, edit.requests,
-                             plan_options(turn, worktree_documents(turn), options, recorded));
-      });
+  return land(workspace,
+              {.commit = reach == Reach::commits, .message = edit.message, .writer = Writer::other},
+              [&](Turn& turn, Landing& /*landing*/) {
+                recorded = before;
+                return plan_requests(
+                    turn, edit.requests,
+                    plan_options(turn, worktree_documents(turn), options, recorded));
+              });
 }
 
 void run_after_each(Workspace& workspace, const std::vector<ExportedEdit>& edits,
@@ -191,7 +192,7 @@ FileReplay replay_file(Workspace& workspace, std::string_view input,
                         .commit = commits,
                         .only_check = commits,
                         .message = formatted("Replay {}", counted(edits.size(), "edit")),
-                        .by_agent = false};
+                        .writer = Writer::other};
   replay.delivery =
       land(workspace, landing, [&](Turn& turn, Landing& /*landing*/) {
         std::vector<PlannedFile> planned;

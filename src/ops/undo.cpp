@@ -55,9 +55,8 @@ std::optional<std::vector<Transition>> taken_out(Ledger& ledger, const Tree& tre
   }
   try {
     return timeline.compare({}, {.dropped = {edit->id}});
-  } catch (const Error& cause) {
-    if (cause.code() != Code::conflict) throw;
-    if (std::string_view(cause.what()).starts_with("edit " + edit->id.abbreviated())) {
+  } catch (const Inseparable& cause) {
+    if (cause.edit == edit->id) {
       throw overlapped(*edit, "the file that it made holds other changes now", "");
     }
     throw overlapped(*edit, formatted("a later edit builds on it: {}", cause.what()),
@@ -75,7 +74,7 @@ bool is_staged(Turn& turn, Ledger& ledger, const EditPtr& edit) {
 
 EditResult undo_edit(Workspace& workspace, const UndoOptions& options) {
   return land(
-      workspace, {.stage = options.stage, .commit = options.commit, .by_agent = false},
+      workspace, {.stage = options.stage, .commit = options.commit, .writer = Writer::other},
       [&](Turn& turn, Landing& landing) {
         Ledger ledger(turn);
         const EditPtr edit = choose_edit(ledger, options, workspace.settings().agent);

@@ -13,11 +13,12 @@ constexpr std::size_t kBudget = 64 * kMiB;
 /// Roughly the memory that an entry holds.
 std::size_t cost_of(const VersionCache::Entry& entry) {
   const Lines& lines = entry.version->lines();
-  return lines.bytes().size() * (entry.tree ? 32 : 1) + lines.size() * 16;
+  const std::size_t parsed = entry.parse ? entry.parse->text->bytes().size() : 0;
+  return lines.bytes().size() + lines.size() * 16 + parsed * 32;
 }
 
 bool lacks_parse(const VersionCache::Entry& entry) {
-  return !entry.tree && !entry.parsed_ahead &&
+  return (!entry.parse || entry.parse->text != entry.version->text()) && !entry.parsed_ahead &&
          entry.version->lines().bytes().size() <= kMaxSyntaxCheckSize &&
          language_for(entry.path.text) != nullptr;
 }
@@ -29,13 +30,13 @@ const VersionCache::Entry* VersionCache::find(const RepoPath& path) const {
   return found == entries_.end() ? nullptr : &*found;
 }
 
-std::optional<SyntaxTree> VersionCache::tree_of(const RepoPath& path,
-                                                const VersionPtr& version) const {
+std::optional<KnownParse> VersionCache::parse_of(const RepoPath& path) const {
   const Entry* entry = find(path);
-  return entry != nullptr && entry->version == version ? entry->tree : std::nullopt;
+  return entry != nullptr ? entry->parse : std::nullopt;
 }
 
 void VersionCache::put(Entry entry) {
+  if (!entry.parse) entry.parse = parse_of(entry.path);
   entries_.remove_if([&](const Entry& old) { return old.path == entry.path; });
   if (cost_of(entry) > kBudget) return;
   entries_.push_front(std::move(entry));
@@ -50,7 +51,9 @@ void VersionCache::parse_ahead() {
   const auto entry = std::ranges::find_if(entries_, lacks_parse);
   if (entry == entries_.end()) return;
   entry->parsed_ahead = true;
-  entry->tree = SyntaxTree::parse(*language_for(entry->path.text), entry->version->lines());
+  FileSyntax syntax(language_for(entry->path.text), entry->version->text(), entry->parse);
+  syntax.tree();
+  entry->parse = syntax.parsed();
   trim();
 }
 

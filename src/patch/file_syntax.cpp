@@ -3,13 +3,31 @@
 #include <algorithm>
 #include <utility>
 
+#include "hashline/diff/diff.hpp"
 #include "hashline/text/limits.hpp"
 
 namespace hashline {
 
+FileSyntax::FileSyntax(const Language* language, TextPtr text, std::optional<KnownParse> known)
+    : language_(language), text_(std::move(text)), known_(std::move(known)) {
+  if (known_ && known_->text == text_) tree_ = known_->tree;
+}
+
+std::optional<SyntaxTree> FileSyntax::parse(const Lines& lines) const {
+  if (!known_) return SyntaxTree::parse(*language_, lines);
+  const Lines& old = known_->text->lines();
+  const Hunk difference = outer_difference(old, lines);
+  const std::vector<Splice> splices = splices_between(old, lines, {&difference, 1});
+  return splices.empty() ? known_->tree : known_->tree.reparse(old, lines, splices);
+}
+
+std::optional<KnownParse> FileSyntax::parsed() const {
+  return tree_ ? std::optional(KnownParse{*tree_, text_}) : std::nullopt;
+}
+
 const SyntaxTree* FileSyntax::tree() {
   if (!tree_ && language_ != nullptr && !std::exchange(tried_, true)) {
-    tree_ = SyntaxTree::parse(*language_, text_->lines());
+    tree_ = parse(text_->lines());
   }
   return tree_ ? &*tree_ : nullptr;
 }
@@ -27,8 +45,7 @@ FileSyntax::Outcome FileSyntax::try_splices(const Lines& after, std::span<const 
 
   if (provably_adds_no_error(*language_, before, after, splices)) return {};
 
-  Outcome outcome{.tree = tree_ ? tree_->reparse(before, after, splices)
-                                : SyntaxTree::parse(*language_, after)};
+  Outcome outcome{.tree = tree_ ? tree_->reparse(before, after, splices) : parse(after)};
   if (!outcome.tree || !has_errors({*outcome.tree, after})) return outcome;
   if (!tree_) tree_ = outcome.tree->reparse(after, before, invert(splices));
   if (tree_) {

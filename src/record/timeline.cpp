@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "hashline/diff/align.hpp"
+#include "hashline/text/quote.hpp"
 #include "peeling.hpp"
 
 namespace hashline {
@@ -25,7 +26,26 @@ bool same_file(const FileState& left, const FileState& right) {
   return left.exists() == right.exists() && same_lines(left.lines(), right.lines());
 }
 
+bool has_id(const Text& text, const Encoding& encoding, const ObjectId& id) {
+  if (!encoding.converts()) return ObjectId::of_blob(text.bytes(), id.format()) == id;
+  return ObjectId::of_blob(encoding.encode(text.bytes()).value_or(""), id.format()) == id;
+}
+
+/// Null when the splices do not fit.
+TextPtr text_before(const FileChange& change, const Text& after) {
+  const std::vector<Splice> back = invert(change.splices);
+  if (!splices_fit(after.bytes(), back)) return nullptr;
+  TextPtr before = make_text(apply_splices(after.bytes(), back));
+  return hunks_fit(before->lines(), after.lines(), change.splices) ? before : nullptr;
+}
+
 }  // namespace
+
+Inseparable::Inseparable(EditId id, const RepoPath& path, std::string_view problem)
+    : Error(Code::conflict,
+            formatted("edit {} to {} {}", id.abbreviated(), in_quotes(path.text), problem)),
+      edit(id),
+      predicate(formatted("to {} {}", in_quotes(path.text), problem)) {}
 
 bool Timeline::Step::wholly_in_target() const {
   return shape_in_target && std::find(in_target.begin(), in_target.end(), false) == in_target.end();
@@ -59,40 +79,32 @@ bool Timeline::agree_for(const FileChange& change) {
          source_start_[path].lines().bytes() == target_start_[path].lines().bytes();
 }
 
-TextPtr Timeline::text_after(const FileChange& change) {
+/// The version that the change gave, where it is at hand under its ID; otherwise null.
+TextPtr Timeline::proven_text_after(const FileChange& change) {
   if (!change.to) return make_text("");
   if (const FileState& state = source_start_[*change.to]; state.id == change.after) {
     return state.text;
   }
   const auto known = recorded_.find(*change.to);
-  if (known != recorded_.end() && known->second.first == change.after) return known->second.second;
-  return find_text_(*change.to, change.after);
-}
-
-/// Null when the record does not hold together.
-TextPtr Timeline::text_before(const Step& step, const Text& after) {
-  const FileChange& change = step.change();
-  const std::vector<Splice> back = invert(change.splices);
-  if (!splices_fit(after.bytes(), back)) return nullptr;
-  TextPtr before = make_text(apply_splices(after.bytes(), back));
-  if (!hunks_fit(before->lines(), after.lines(), change.splices)) return nullptr;
-  // The IDs of an edit to the index are those of blobs, which a filter may have made.
-  if (step.edit->place == Place::index) return before;
-  const auto has_id = [&](std::string_view text, const ObjectId& id) {
-    if (!change.encoding.converts()) return ObjectId::of_blob(text, id.format()) == id;
-    return ObjectId::of_blob(change.encoding.encode(text).value_or(""), id.format()) == id;
-  };
-  return has_id(before->bytes(), change.before) && has_id(after.bytes(), change.after) ? before
-                                                                                       : nullptr;
+  return known != recorded_.end() && known->second.first == change.after ? known->second.second
+                                                                         : nullptr;
 }
 
 bool Timeline::peel_from_source(Step& step) {
   const FileChange& change = step.change();
   if (!has_shape(source_start_, change)) return false;
-  const TextPtr after = text_after(change);
-  const TextPtr before = after ? text_before(step, *after) : nullptr;
-  if (after && !before) unsound_.emplace_back(step.edit->id, change.path());
-  if (!before) return false;
+  const TextPtr proven = proven_text_after(change);
+  const TextPtr after = proven ? proven : find_text_(*change.to, change.after);
+  if (!after) return false;
+  const TextPtr before = text_before(change, *after);
+  // The IDs of an edit to the index are those of blobs, which a filter may have made.
+  const bool sound = before && (step.edit->place == Place::index ||
+                                (has_id(*before, change.encoding, change.before) &&
+                                 (proven || has_id(*after, change.encoding, change.after))));
+  if (!sound) {
+    unsound_.emplace_back(step.edit->id, change.path());
+    return false;
+  }
   if (change.from) recorded_[*change.from] = {change.before, before};
 
   const FileState state = source_start_[change.path()];
@@ -132,11 +144,14 @@ void Timeline::add_older(const EditPtr& edit, PathSet& paths, Peel peel) {
     if (agreed && peel == Peel::where_trees_differ) continue;
 
     Step step{edit, file};
-    std::optional<std::size_t>& index = step_index_[{edit->id, file}];
+    std::vector<Fate>& fates = fates_[edit->id];
+    fates.resize(edit->files.size());
+    fates[file].tried = true;
     if (!peel_from_source(step)) continue;
     step.in_target.resize(step.splices.size());
     step.known_source_only = peel == Peel::just_made && !agreed && !edit->undoes;
-    index = steps_.size();
+    const std::size_t index = steps_.size();
+    fates[file].step = index;
     steps_.push_back(std::move(step));
 
     PathSet touched;
@@ -145,7 +160,7 @@ void Timeline::add_older(const EditPtr& edit, PathSet& paths, Peel peel) {
       if (agreed) {
         agreed_.insert(path);
       } else {
-        undecided_[path].push_back(*index);
+        undecided_[path].push_back(index);
         note_agreement(path);
       }
     }
@@ -163,17 +178,15 @@ void Timeline::pair_undos() {
   for (std::size_t index = 0; index < steps_.size(); ++index) {
     Step& undo = steps_[index];
     if (!undo.edit->undoes || undone_.contains(undo.edit->id)) continue;
-    const EditId undone = *undo.edit->undoes;
-    for (auto entry = step_index_.lower_bound({undone, 0});
-         entry != step_index_.end() && entry->first.first == undone; ++entry) {
-      if (!entry->second) continue;
-      Step& step = steps_[*entry->second];
+    for (const Fate& fate : fates_of(*undo.edit->undoes)) {
+      if (!fate.step) continue;
+      Step& step = steps_[*fate.step];
       const bool only_file = step.edit->files.size() == 1;
       if (!only_file &&
           (step.change().from != undo.change().to || step.change().to != undo.change().from)) {
         continue;
       }
-      undo.partner = entry->second;
+      undo.partner = fate.step;
       step.partner = index;
     }
   }
@@ -184,20 +197,24 @@ bool Timeline::is_cancelled(const Step& step) const {
          (step.partner && !steps_[*step.partner].wholly_in_target());
 }
 
+std::span<const Timeline::Fate> Timeline::fates_of(EditId edit) const {
+  const auto found = fates_.find(edit);
+  return found == fates_.end() ? std::span<const Fate>() : found->second;
+}
+
 Timeline::Standing Timeline::standing(EditId edit, std::size_t file) const {
-  const auto entry = step_index_.find({edit, file});
-  if (entry == step_index_.end()) return Standing::unseen;
-  if (!entry->second) return Standing::superseded;
-  const Step& step = steps_[*entry->second];
+  const std::span<const Fate> fates = fates_of(edit);
+  if (file >= fates.size() || !fates[file].tried) return Standing::unseen;
+  if (!fates[file].step) return Standing::superseded;
+  const Step& step = steps_[*fates[file].step];
   if (step.wholly_in_target()) return Standing::in_both;
   return is_cancelled(step) ? Standing::cancelled : Standing::source_only;
 }
 
 bool Timeline::in_both(EditId edit) const {
-  return std::any_of(step_index_.lower_bound({edit, 0}), step_index_.upper_bound({edit, SIZE_MAX}),
-                     [this](const auto& entry) {
-                       return entry.second && steps_[*entry.second].wholly_in_target();
-                     });
+  return std::ranges::any_of(fates_of(edit), [this](const Fate& fate) {
+    return fate.step && steps_[*fate.step].wholly_in_target();
+  });
 }
 
 EditSet Timeline::source_only() const {

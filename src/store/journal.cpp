@@ -108,13 +108,17 @@ bool Journal::Reader::advance() {
   return true;
 }
 
+EditPtr Journal::Reader::unpack() const {
+  return std::make_shared<const EditRecord>(unpack_edit(current_));
+}
+
 EditPtr Journal::Reader::next() {
-  return advance() ? std::make_shared<const EditRecord>(unpack_edit(current_)) : nullptr;
+  return advance() ? unpack() : nullptr;
 }
 
 EditPtr Journal::Reader::next(const PathSet& paths) {
   while (const std::optional<EditHead> head = skim()) {
-    if (head->touches(paths)) return std::make_shared<const EditRecord>(unpack_edit(current_));
+    if (head->touches(paths)) return unpack();
   }
   return nullptr;
 }

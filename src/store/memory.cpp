@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
+
 #include "hashline/store/files.hpp"
 #include "hashline/text/hash.hpp"
 #include "hashline/text/packing.hpp"
@@ -46,10 +48,16 @@ Shown& Memory::of(const RepoPath& path) {
   Bucket& bucket = opened->second;
   if (is_new) {
     bucket.stored = load(key % kBuckets);
-    for (Unpacker in(bucket.stored); !in.done();) bucket.index.insert({in.number(), in.string()});
+    for (Unpacker in(bucket.stored); !in.done();) {
+      bucket.keys.push_back(in.number());
+      bucket.packed.push_back(in.string());
+    }
   }
   const auto [record, is_fresh] = bucket.records.try_emplace(key);
-  if (is_fresh && bucket.index.contains(key)) record->second = Shown::unpack(bucket.index[key]);
+  if (const auto stored = is_fresh ? std::ranges::find(bucket.keys, key) : bucket.keys.end();
+      stored != bucket.keys.end()) {
+    record->second = Shown::unpack(bucket.packed[stored - bucket.keys.begin()]);
+  }
   return record->second;
 }
 
@@ -59,12 +67,11 @@ void Memory::save() {
     for (const auto& [key, shown] : bucket.records) {
       if (!shown.epochs().empty()) out.number(key).string(shown.pack());
     }
-    for (Unpacker in(bucket.stored); !in.done() && out.bytes().size() < kBucketSize;) {
-      const std::uint64_t key = in.number();
-      const std::string_view record = in.string();
-      if (!bucket.records.contains(key)) out.number(key).string(record);
+    for (std::size_t at = 0; at < bucket.keys.size() && out.bytes().size() < kBucketSize; ++at) {
+      const std::uint64_t key = bucket.keys[at];
+      if (!bucket.records.contains(key)) out.number(key).string(bucket.packed[at]);
     }
-    if (out.bytes() != bucket.stored) store(number, out.bytes());
+    if (out.bytes() != bucket.stored) store(number, out.take());
   }
   open_.clear();
 }

@@ -1,5 +1,7 @@
 #include "hashline/store/transaction.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
@@ -23,7 +25,7 @@ class Executor {
   Executor(const Repository& repository, const StateDir& state)
       : repository_(repository), state_(state), record_(repository, state) {}
 
-  void commit(const Transaction& transaction) {
+  Fd commit(const Transaction& transaction) {
     plan(transaction);
     // A kill that left no intent behind, as with a read-only git directory, may have left these.
     remove_scratch_files();
@@ -36,6 +38,7 @@ class Executor {
       throw;
     }
     clean_up();
+    return std::move(replaced_);
   }
 
   void recover() {
@@ -123,6 +126,9 @@ class Executor {
     for (std::size_t index = 0; index < intent_.files.size(); ++index) {
       const Intent::File& file = intent_.files[index];
       const VersionPtr& before = transaction.files[index].before;
+      if (before && file.backup.empty()) {
+        replaced_ = Fd(open(file.path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
+      }
       if (before && !file_holds(file.path, before->file_bytes())) {
         throw Error(Code::stale,
                     formatted("{} changed while the edit was being written", shown(file)),
@@ -245,13 +251,14 @@ class Executor {
   const StateDir& state_;
   IntentFile record_;
   Intent intent_;
+  Fd replaced_;
 };
 
 }  // namespace
 
-void commit_transaction(const Repository& repository, const StateDir& state,
-                        const Transaction& transaction) {
-  Executor(repository, state).commit(transaction);
+Fd commit_transaction(const Repository& repository, const StateDir& state,
+                      const Transaction& transaction) {
+  return Executor(repository, state).commit(transaction);
 }
 
 void recover_transaction(const Repository& repository, const StateDir& state) {

@@ -302,6 +302,24 @@ TEST_F(Mcp, AParseMadeAheadServesOnlyItsOwnVersion) {
   EXPECT_EQ(row_texts(call("read", {{"path", "a.js"}, {"block", 1}})), "function f() { }\n");
 }
 
+TEST_F(Mcp, AParseFromBeforeSeveralEditsGivesTodaysBlocks) {
+  std::string text;
+  for (int number = 0; number < 20; ++number) {
+    text += formatted("function f{}() {{\n  one();\n}}\n", number);
+  }
+  repo.write("a.js", text);
+  call("read", {{"path", "a.js"}});
+  server.work_ahead();
+  for (const int line : {50, 5}) {
+    const std::string header = first_line(call("read", {{"path", "a.js"}}));
+    call("edit", replace(header, line, line, {"  one();", "  two();"}));
+  }
+  EXPECT_TRUE(server.can_work_ahead());
+  EXPECT_EQ(row_texts(call("read", {{"path", "a.js"}, {"block", 50}})),
+            "function f16() {\n  one();\n  two();\n}\n");
+  EXPECT_FALSE(server.can_work_ahead());
+}
+
 TEST_F(Mcp, TheProgramOutlivesAnOversizedMessage) {
   const std::string huge =
       R"({"params":{"a":")" + std::string(kMaxRequestSize, 'x') + R"("},"id":1})";

@@ -10,6 +10,9 @@
 
 namespace hashline {
 
+/// From the first to the last line whose text differs. It needs no library.
+Hunk outer_difference(const Lines& before, const Lines& after);
+
 /// Where the lines' text differs. Line ends and a BOM are not compared.
 std::vector<Hunk> diff_lines(const Lines& before, const Lines& after);
 

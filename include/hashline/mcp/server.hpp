@@ -26,6 +26,9 @@ class Server {
   /// notification. No input makes it throw.
   std::string handle(std::string_view line);
 
+  /// Does what could wait until the reply was sent.
+  void tidy_up();
+
   /// Whether `work_ahead` would make a later call faster. It takes about one parse.
   bool can_work_ahead() const;
   void work_ahead();

@@ -26,11 +26,4 @@ struct Description {
 Description describe_changes(Turn& turn, Ledger& ledger, const EntryChanges& changes,
                              const PathSet& claimed = {});
 
-/// Most staged files, and their versions in HEAD, are the working tree's, now or a few recorded
-/// edits ago. Where they are few, this finds them so, and git need not be started to read them.
-void gather_staged_blobs(Turn& turn, Ledger& ledger);
-
-/// A subject line made from the paths and the enclosing definitions.
-std::string summarize(std::span<const Transition> transitions);
-
 }  // namespace hashline

@@ -16,8 +16,7 @@ struct Landing {
   bool only_check = false;
   std::string message;
   std::optional<EditId> undoes;
-  /// Whether the agent wrote the new lines itself. If not, they are a change from outside to it.
-  bool by_agent = true;
+  Writer writer = Writer::agent;
 };
 
 /// Plans an edit under the worktree's lock, and may adjust how it lands. It may be called again.

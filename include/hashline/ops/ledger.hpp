@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unordered_map>
-
 #include <map>
 #include <memory>
 #include <optional>
@@ -55,6 +53,7 @@ class Ledger {
   Timeline::TextFinder text_finder();
 
  private:
+  EditPtr next_touching(Journal::Reader& reader, const PathSet& paths);
   EditId id_named(std::string_view name) const;
   /// Reads on as far as that edit. Nothing when the journal lacks it.
   std::optional<std::size_t> age_of(EditId id);
@@ -63,8 +62,8 @@ class Ledger {
   Journal journal_;
   Journal::Reader reader_;
   std::vector<EditPtr> edits_;
-  std::map<EditId, EditId> undone_by_;
-  std::unordered_map<std::uint64_t, std::size_t> age_by_id_;
+  ByEdit<EditId> undone_by_;
+  ByEdit<std::size_t> ages_;
   std::map<std::size_t, EditPtr, std::greater<>> met_by_age_;
   std::map<RepoPath, Recall> recalls_;
 };

@@ -53,8 +53,4 @@ class Pending {
 std::vector<Transition> without_ignored(std::vector<Transition> transitions,
                                         const PathSet& ignored);
 
-/// What `edits` do to the target of `timeline`, which is called `target_name` in a refusal.
-std::vector<Transition> add_to_target(const Timeline& timeline, const EditSet& edits,
-                                      std::string_view target_name);
-
 }  // namespace hashline

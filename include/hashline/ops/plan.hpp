@@ -24,7 +24,7 @@ struct PlannedFile {
   /// One for each edit as it was asked for.
   std::vector<Hunk> hunks;
   std::vector<Warning> warnings;
-  std::optional<SyntaxTree> tree;
+  std::optional<KnownParse> parse;
   RowFormat format = RowFormat::hash;
   std::uint64_t request_digest = 0;
   bool carried = false;
@@ -39,6 +39,9 @@ struct PlannedFile {
 /// Who a request comes from. An agent's is bound to what the agent was shown. One from a patch
 /// file or an export has no such past: without a tag it means the version at hand.
 enum class Author { agent, file };
+
+/// Who wrote an edit's new lines. To the agent, those of an undo or a replay come from outside.
+enum class Writer { agent, other };
 
 struct PlanOptions {
   DocumentSource source;
@@ -65,12 +68,5 @@ PlannedFile plan_transition(Turn& turn, const Transition& transition, const Docu
 
 /// Refuses a new path that is wanted twice, or needs a folder where there is or will be a file.
 void check_new_paths(Turn& turn, const std::vector<PlannedFile>& planned, Place place);
-
-/// Notes in the turn's memory that the agent is shown `excerpt`, and keeps its version at hand.
-void note_shown(Turn& turn, const Excerpt& excerpt, Shown::Occasion occasion);
-
-/// Rows for the lines of `span` with two of context, or three where both are blank, and without
-/// the middle when they are many.
-LineSet rows_around(LineSpan span, const Lines& lines);
 
 }  // namespace hashline

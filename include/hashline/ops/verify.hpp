@@ -42,7 +42,4 @@ struct PatchFile {
 Verification verify_patches(Workspace& workspace, const std::vector<PatchFile>& patches,
                             SyntaxPolicy syntax);
 
-/// A commit message with trailers for the recorded edits that are staged.
-std::string message_with_trailers(Workspace& workspace, const std::string& message);
-
 }  // namespace hashline

@@ -3,7 +3,7 @@
 #include <list>
 #include <optional>
 
-#include "hashline/syntax/tree.hpp"
+#include "hashline/patch/file_syntax.hpp"
 #include "hashline/text/repo_path.hpp"
 #include "hashline/text/version.hpp"
 
@@ -16,17 +16,18 @@ class VersionCache {
   struct Entry {
     RepoPath path;
     VersionPtr version;
-    std::optional<SyntaxTree> tree;
+    /// Of this version or an earlier one.
+    std::optional<KnownParse> parse;
     bool parsed_ahead = false;
   };
 
   /// Null when there is none. Valid until the next `put`.
   const Entry* find(const RepoPath& path) const;
-  /// The parse of this very version, if it is at hand.
-  std::optional<SyntaxTree> tree_of(const RepoPath& path, const VersionPtr& version) const;
+  std::optional<KnownParse> parse_of(const RepoPath& path) const;
+  /// An entry without a parse keeps that of the one that it replaces.
   void put(Entry entry);
 
-  /// Whether an entry lacks the parse that the syntax check of its next edit would start from.
+  /// Whether an entry lacks the parse of its version, which a block edit would need.
   bool can_parse_ahead() const;
   /// Makes one such parse, that of the newest entry first. For when there is nothing else to do.
   void parse_ahead();

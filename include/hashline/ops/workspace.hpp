@@ -32,6 +32,9 @@ class Workspace {
   Snapshots snapshots() const { return Snapshots(state_); }
   VersionCache& cache() { return cache_; }
 
+  /// Holds the file that an edit replaced, and lets go of the one before.
+  void hold_replaced(Fd file = Fd()) { replaced_ = std::move(file); }
+
  private:
   friend class Turn;
 
@@ -40,6 +43,7 @@ class Workspace {
   StateDir state_;
   Memory memory_;
   VersionCache cache_;
+  Fd replaced_;
 };
 
 /// A caller's turn in the worktree. It holds the lock, starts by finishing whatever a killed

@@ -9,17 +9,22 @@
 
 namespace hashline {
 
+/// The parse of some version of a file, from which that of another costs only what differs.
+struct KnownParse {
+  SyntaxTree tree;
+  TextPtr text;
+};
+
 /// The syntax of one version of a file, parsed only when a question needs it.
 class FileSyntax {
  public:
-  /// `language` is null for a file that no grammar covers. `known` is a parse of `text` at hand.
-  FileSyntax(const Language* language, TextPtr text, std::optional<SyntaxTree> known = {})
-      : language_(language), text_(std::move(text)), tree_(std::move(known)) {}
+  /// `language` is null for a file that no grammar covers. `known` is in that language.
+  FileSyntax(const Language* language, TextPtr text, std::optional<KnownParse> known = {});
 
   /// Null when there is no grammar, or the text is too costly to parse.
   const SyntaxTree* tree();
   /// The parse, if a question has needed it.
-  const std::optional<SyntaxTree>& parsed() const { return tree_; }
+  std::optional<KnownParse> parsed() const;
 
   std::variant<Block, NoBlock> block_at(std::size_t line);
 
@@ -34,9 +39,12 @@ class FileSyntax {
   Outcome try_splices(const Lines& after, std::span<const Splice> splices);
 
  private:
+  std::optional<SyntaxTree> parse(const Lines& lines) const;
+
   const Language* language_;
   TextPtr text_;
   std::optional<SyntaxTree> tree_;
+  std::optional<KnownParse> known_;
   bool tried_ = false;
 };
 

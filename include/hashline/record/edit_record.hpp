@@ -4,6 +4,8 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "hashline/text/encoding.hpp"
@@ -27,6 +29,15 @@ struct EditId {
   bool operator==(const EditId&) const = default;
   bool operator<(const EditId& other) const { return value < other.value; }
 };
+
+/// IDs are hashes already.
+struct EditIdHash {
+  std::size_t operator()(EditId id) const noexcept { return id.value; }
+};
+
+using EditSet = std::unordered_set<EditId, EditIdHash>;
+template <typename Value>
+using ByEdit = std::unordered_map<EditId, Value, EditIdHash>;
 
 /// The lines around a splice, so that it can be shown without its file.
 struct Surroundings {

@@ -8,11 +8,21 @@
 #include "hashline/diff/carry.hpp"
 #include "hashline/record/edit_record.hpp"
 #include "hashline/record/tree.hpp"
+#include "hashline/text/error.hpp"
 #include "hashline/text/line_set.hpp"
 
 namespace hashline {
 
-using EditSet = std::set<EditId>;
+/// An edit cannot be carried apart from other changes.
+class Inseparable : public Error {
+ public:
+  /// `problem` completes "edit ID to PATH".
+  Inseparable(EditId id, const RepoPath& path, std::string_view problem);
+
+  EditId edit;
+  /// What the message says after naming the edit.
+  std::string predicate;
+};
 
 /// Relates recorded edits to two trees as they stand now, such as the working tree and HEAD.
 ///
@@ -61,7 +71,7 @@ class Timeline {
     EditSet added;
     EditSet dropped;
   };
-  /// How `to` differs from `from`. Throws `conflict` when an edit cannot be carried.
+  /// How `to` differs from `from`. Throws `Inseparable`.
   std::vector<Transition> compare(const Variant& from, const Variant& to) const;
 
   /// Adds `edits` to the target one by one, oldest first, and reports what each does to it.
@@ -113,9 +123,16 @@ class Timeline {
  private:
   class Replay;
 
+  /// What became of one file of an edit that was taken in.
+  struct Fate {
+    bool tried = false;
+    /// Nothing when it did not fit.
+    std::optional<std::size_t> step;
+  };
+
+  std::span<const Fate> fates_of(EditId edit) const;
   bool agree_for(const FileChange& change);
-  TextPtr text_after(const FileChange& change);
-  TextPtr text_before(const Step& step, const Text& after);
+  TextPtr proven_text_after(const FileChange& change);
   bool peel_from_source(Step& step);
   void note_agreement(const RepoPath& path);
   void peel_target();
@@ -133,8 +150,7 @@ class Timeline {
 
   /// Newest first.
   std::vector<Step> steps_;
-  /// Nothing for a file that was tried and did not fit.
-  std::map<std::pair<EditId, std::size_t>, std::optional<std::size_t>> step_index_;
+  ByEdit<std::vector<Fate>> fates_;
   EditSet undone_;
   /// By path, the recorded version before the change last taken in.
   std::map<RepoPath, std::pair<ObjectId, TextPtr>> recorded_;

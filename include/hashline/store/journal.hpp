@@ -33,6 +33,8 @@ class Journal {
     EditPtr next(const PathSet& paths);
     /// Passes one edit without unpacking it. Its head is valid until the reader goes on.
     std::optional<EditHead> skim();
+    /// The edit that was passed last.
+    EditPtr unpack() const;
     /// How many edits were returned or passed so far.
     std::size_t count() const { return count_; }
     /// How many damaged stretches were passed so far.

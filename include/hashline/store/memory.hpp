@@ -28,7 +28,9 @@ class Memory {
   static constexpr std::size_t kBuckets = 64;
   struct Bucket {
     std::string stored;
-    std::map<std::uint64_t, std::string_view> index;
+    /// The key of each stored record, and its bytes.
+    std::vector<std::uint64_t> keys;
+    std::vector<std::string_view> packed;
     std::map<std::uint64_t, Shown> records;
   };
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "hashline/git/fd.hpp"
 #include "hashline/record/edit_record.hpp"
 #include "hashline/store/index_swap.hpp"
 #include "hashline/store/state_dir.hpp"
@@ -43,8 +44,11 @@ class IndexChanged : public Error {
 /// Changes the files, the index and the journal: all of them or, when it throws, none. Each file
 /// is synced, checked once more and renamed into place, so readers see only whole versions. The
 /// caller holds the worktree's lock.
-void commit_transaction(const Repository& repository, const StateDir& state,
-                        const Transaction& transaction);
+///
+/// Freeing a replaced file's blocks is slow, and happens only once the result is closed. A caller
+/// can answer first.
+Fd commit_transaction(const Repository& repository, const StateDir& state,
+                      const Transaction& transaction);
 
 /// Settles a transaction whose process was killed, and keeps any change made to its files since.
 /// It is rolled back, unless it was complete or someone has built on a part of it. The caller holds

@@ -1,4 +1,4 @@
-#include "install_managers.hpp"
+#include "managers.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,3 +1,4 @@
+#include "clients.hpp"
 #include "hashline/ops/install.hpp"
 #include "hashline/store/files.hpp"
 #include "hashline/store/transaction.hpp"
@@ -5,20 +6,19 @@
 #include "hashline/text/hash.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
-#include "install_clients.hpp"
 
 namespace hashline {
 namespace {
 
 using Outcome = SetupStep::Outcome;
-using Standing = Entry::Standing;
+using Standing = ConfigEntry::Standing;
 /// Nothing for a file that does not exist.
 using Content = std::optional<std::string>;
 
 /// A file of the user's that holds an entry, or is to.
 class HostFile {
  public:
-  HostFile(Workspace& workspace, std::string_view name, const Entry& entry)
+  HostFile(Workspace& workspace, std::string_view name, const ConfigEntry& entry)
       : workspace_(workspace),
         entry_(entry),
         file_(confine(workspace.repository(), name, workspace.repository().root())) {
@@ -100,13 +100,13 @@ class HostFile {
   }
 
   Workspace& workspace_;
-  const Entry& entry_;
+  const ConfigEntry& entry_;
   ConfinedPath file_;
   Content content_;
 };
 
 /// The file that has the entry already, or else the best one for it.
-HostFile host_among(Workspace& workspace, const Places& places, const Entry& entry) {
+HostFile host_among(Workspace& workspace, const ConfigFiles& places, const ConfigEntry& entry) {
   std::vector<HostFile> files;
   for (const std::string_view name : split(places.existing, ' ')) {
     if (HostFile file(workspace, name, entry); file.exists()) files.push_back(std::move(file));
@@ -144,10 +144,10 @@ SetupStep take_back(const HostFile& file, std::string subject) {
 Setup change(Workspace& workspace, const AgentSetup& wanted,
              SetupStep (*action)(const HostFile&, std::string)) {
   const Client& client = client_named(wanted.client);
-  const std::unique_ptr<Entry> entry = wanted.instructions
-                                           ? instructions_entry(*wanted.instructions)
-                                           : client.server_entry(client.servers_key, client.server);
-  const Places& places = wanted.instructions ? client.instructions : client.settings;
+  const std::unique_ptr<ConfigEntry> entry =
+      wanted.instructions ? instructions_entry(*wanted.instructions)
+                          : client.server_entry(client.servers_key, client.server);
+  const ConfigFiles& places = wanted.instructions ? client.instructions : client.settings;
   const Turn turn(workspace);
   return {{action(host_among(workspace, places, *entry),
                   wanted.instructions ? "instructions" : "MCP server")}};

@@ -7,7 +7,7 @@
 #include "hashline/store/files.hpp"
 #include "hashline/text/quote.hpp"
 #include "hook_scripts.hpp"
-#include "install_managers.hpp"
+#include "managers.hpp"
 
 namespace hashline {
 namespace {

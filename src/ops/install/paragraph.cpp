@@ -1,6 +1,6 @@
+#include "entry.hpp"
 #include "hashline/syntax/toml_keys.hpp"
 #include "hashline/text/strings.hpp"
-#include "install_entry.hpp"
 
 // The entries that are a paragraph of whole lines, added at the end of a file.
 
@@ -39,7 +39,7 @@ bool holds(const Lines& lines, LineSpan span, std::string_view paragraph) {
          lines.texts(span) == Lines(paragraph).texts(Lines(paragraph).all());
 }
 
-class Instructions : public Entry {
+class Instructions : public ConfigEntry {
  public:
   explicit Instructions(std::string_view text)
       : paragraph_(formatted("{}\n{}{}\n", kOpening, text, kClosing)) {}
@@ -86,7 +86,7 @@ class Instructions : public Entry {
   std::string paragraph_;
 };
 
-class TomlServer : public Entry {
+class TomlServer : public ConfigEntry {
  public:
   TomlServer(std::string_view servers_key, std::string_view server)
       : servers_key_(servers_key),
@@ -151,11 +151,12 @@ class TomlServer : public Entry {
 
 }  // namespace
 
-std::unique_ptr<Entry> toml_server_entry(std::string_view servers_key, std::string_view server) {
+std::unique_ptr<ConfigEntry> toml_server_entry(std::string_view servers_key,
+                                               std::string_view server) {
   return std::make_unique<TomlServer>(servers_key, server);
 }
 
-std::unique_ptr<Entry> instructions_entry(std::string_view instructions) {
+std::unique_ptr<ConfigEntry> instructions_entry(std::string_view instructions) {
   return std::make_unique<Instructions>(instructions);
 }
 

@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
+#include "entry.hpp"
 #include "hashline/text/strings.hpp"
-#include "install_entry.hpp"
-#include "install_json_layout.hpp"
+#include "json_layout.hpp"
 
 namespace hashline {
 namespace {
@@ -88,7 +88,7 @@ bool is_blank(std::string_view text, const JsonMember& member) {
   return text.find_first_not_of(":{} \t\r\n", key_end) >= member.end;
 }
 
-class JsonServer : public Entry {
+class JsonServer : public ConfigEntry {
  public:
   JsonServer(std::string_view servers_key, std::string_view server)
       : servers_key_(servers_key), server_(Json::parse(server)) {}
@@ -142,7 +142,8 @@ class JsonServer : public Entry {
 
 }  // namespace
 
-std::unique_ptr<Entry> json_server_entry(std::string_view servers_key, std::string_view server) {
+std::unique_ptr<ConfigEntry> json_server_entry(std::string_view servers_key,
+                                               std::string_view server) {
   return std::make_unique<JsonServer>(servers_key, server);
 }
 

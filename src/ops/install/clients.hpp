@@ -3,12 +3,12 @@
 #include <memory>
 #include <string_view>
 
-#include "install_entry.hpp"
+#include "entry.hpp"
 
 namespace hashline {
 
 /// The files in which a client looks for something, from the top of the worktree.
-struct Places {
+struct ConfigFiles {
   /// Separated by spaces, best first. One of these is used if it exists.
   std::string_view existing;
   /// Otherwise this one, which hides none that the client reads.
@@ -19,11 +19,12 @@ struct Places {
 struct Client {
   std::string_view name;
   std::string_view other_name;
-  Places settings;
-  std::unique_ptr<Entry> (*server_entry)(std::string_view servers_key, std::string_view server);
+  ConfigFiles settings;
+  std::unique_ptr<ConfigEntry> (*server_entry)(std::string_view servers_key,
+                                               std::string_view server);
   std::string_view servers_key;
   std::string_view server;
-  Places instructions;
+  ConfigFiles instructions;
   /// What the user must do before the client starts a project's server.
   std::string_view next_step;
 };

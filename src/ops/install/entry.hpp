@@ -12,7 +12,7 @@ inline constexpr std::string_view kServerName = "hashline";
 
 /// This program's part of a file that belongs to the user. The texts have no BOM. Each function
 /// throws `unsafe_to_edit` for a text that it does not fully understand.
-class Entry {
+class ConfigEntry {
  public:
   enum class Standing {
     absent,
@@ -25,7 +25,7 @@ class Entry {
     foreign,
   };
 
-  virtual ~Entry() = default;
+  virtual ~ConfigEntry() = default;
 
   virtual Standing standing_in(std::string_view text) const = 0;
   /// For a text where it is absent or outdated. No other byte changes.
@@ -36,11 +36,13 @@ class Entry {
 
 /// The member `hashline`, with this JSON for its value, of the top-level object `servers_key`.
 /// Comments and trailing commas are allowed.
-std::unique_ptr<Entry> json_server_entry(std::string_view servers_key, std::string_view server);
+std::unique_ptr<ConfigEntry> json_server_entry(std::string_view servers_key,
+                                               std::string_view server);
 /// The table `[SERVERS_KEY.hashline]`, with these lines.
-std::unique_ptr<Entry> toml_server_entry(std::string_view servers_key, std::string_view server);
+std::unique_ptr<ConfigEntry> toml_server_entry(std::string_view servers_key,
+                                               std::string_view server);
 /// Markdown between two comments that mark it.
-std::unique_ptr<Entry> instructions_entry(std::string_view instructions);
+std::unique_ptr<ConfigEntry> instructions_entry(std::string_view instructions);
 
 inline Error unsafe_to_edit(const std::string& reason) {
   return {Code::bad_request, reason};
@@ -52,12 +54,12 @@ inline std::string_view line_end_of(std::string_view text) {
 }
 
 /// The standing of a server's definition that is not the one this program writes.
-inline Entry::Standing standing_of_other(std::string_view definition) {
+inline ConfigEntry::Standing standing_of_other(std::string_view definition) {
   for (const std::string_view word :
        {"\"hashline\"", "'hashline'", "git-hashline", "git hashline"}) {
-    if (definition.find(word) != definition.npos) return Entry::Standing::altered;
+    if (definition.find(word) != definition.npos) return ConfigEntry::Standing::altered;
   }
-  return Entry::Standing::foreign;
+  return ConfigEntry::Standing::foreign;
 }
 
 }  // namespace hashline

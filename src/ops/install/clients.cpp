@@ -1,4 +1,4 @@
-#include "install_clients.hpp"
+#include "clients.hpp"
 
 #include <array>
 

@@ -1,10 +1,10 @@
-#include "install_json_layout.hpp"
+#include "json_layout.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "entry.hpp"
 #include "hashline/text/quote.hpp"
-#include "install_entry.hpp"
 
 namespace hashline {
 namespace {

@@ -1,0 +1,80 @@
+#include "showing.hpp"
+
+#include <algorithm>
+
+#include "hashline/text/strings.hpp"
+
+namespace hashline {
+namespace {
+
+FileAnswer::Kind kind_of(const PlannedFile& file) {
+  using Kind = FileAnswer::Kind;
+  if (!file.from) return Kind::created;
+  if (!file.to) return Kind::deleted;
+  if (file.is_move()) return Kind::moved;
+  return file.splices.empty() ? Kind::unchanged : Kind::edited;
+}
+
+}  // namespace
+
+void note_shown(Turn& turn, const Excerpt& excerpt, Shown::Occasion occasion) {
+  const Version& version = *excerpt.version;
+  Shown& shown = turn.memory().of(excerpt.file.path);
+  // What the agent's own edit gave can be rebuilt from the journal.
+  if (!shown.last_wrote(version.id())) {
+    turn.workspace().snapshots().keep(excerpt.file.path, version.id(), version.lines().bytes());
+  }
+  shown.show(version, excerpt.rows, excerpt.format, occasion);
+}
+
+LineSet rows_around(LineSpan span, const Lines& lines) {
+  constexpr std::size_t kContext = 2;
+  constexpr std::size_t kEnds = 3;
+  constexpr std::size_t kLongest = 10;
+  span = {std::min(span.begin, lines.size()), std::min(span.end, lines.size())};
+  LineSpan all{span.begin - std::min(span.begin, kContext),
+               std::min(span.end + kContext, lines.size())};
+  // Blank rows alone would not tell the agent where it is.
+  const auto is_blank = [&](LineSpan rows) { return trim(lines.raw(rows)).empty(); };
+  if (all.begin > 0 && is_blank({all.begin, span.begin})) --all.begin;
+  if (all.end < lines.size() && is_blank({span.end, all.end})) ++all.end;
+  if (span.size() <= kLongest) return LineSet(all);
+  LineSet rows({all.begin, span.begin + kEnds});
+  rows.add({span.end - kEnds, all.end});
+  return rows;
+}
+
+FileAnswer answer_for(const PlannedFile& file, bool only_check) {
+  FileAnswer answer{.kind = kind_of(file),
+                    .hunks = file.hunks,
+                    .warnings = file.warnings,
+                    .carried = file.carried};
+  if (only_check || !file.to) {
+    answer.excerpt = {file.from.value_or(file.file()), file.before, {}, file.format};
+    if (file.is_move()) answer.other_path = file.to->shown;
+    return answer;
+  }
+  answer.excerpt = {*file.to, file.after, {}, file.format};
+  if (file.is_move()) answer.other_path = file.from->shown;
+  const Lines& lines = file.after->lines();
+  for (const Hunk& hunk : file.hunks) answer.excerpt.rows.add(rows_around(hunk.after, lines));
+  for (const Warning& warning : file.warnings) {
+    answer.excerpt.rows.add({warning.line, std::min(warning.line + 1, lines.size())});
+  }
+  return answer;
+}
+
+void note_written(Turn& turn, const PlannedFile& file, const Excerpt& excerpt, Writer writer) {
+  if (!file.to) return;
+  Shown& shown = turn.memory().of(file.to->path);
+  // Where another file was shown under the new name, its lines must not pass for this one's.
+  if (file.is_move() && shown.epochs().empty()) shown = turn.memory().of(file.from->path);
+  if (writer == Writer::agent && !file.from) shown = {};
+  if (writer == Writer::agent && file.from && !file.splices.empty()) {
+    shown.edit(*file.before, *file.after, hunks_of(file.splices));
+  }
+  shown.show(*file.after, excerpt.rows, excerpt.format,
+             writer == Writer::agent ? Shown::Occasion::edit : Shown::Occasion::aside);
+}
+
+}  // namespace hashline
