@@ -1,10 +1,9 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp model/*.cpp)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp model/*.cpp fuzz/*.cpp)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
-add_executable(hashline-tests ${support_sources} ${test_sources} fuzz/targets.cpp
-  fuzz/messages.cpp)
+add_executable(hashline-tests ${support_sources} ${test_sources})
 target_include_directories(hashline-tests PRIVATE .)
 target_compile_definitions(hashline-tests PRIVATE
   HASHLINE_PROGRAM="$<TARGET_FILE:git-hashline>" HASHLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

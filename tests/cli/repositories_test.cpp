@@ -114,6 +114,7 @@ std::vector<Kind> kinds() {
       {"working_tree_encoding", {}, attributed("working-tree-encoding=UTF-16LE-BOM"), {}, utf16},
       {"utf16_blob", {}, {}, {}, utf16, utf16},
       {"filter", {}, attributed("filter=rot", rot13), {}, {}, shifted},
+      {"filter_without_driver", {}, attributed("filter=absent text eol=crlf"), {}, with_crlf},
       {"ssh_signing", {}, sign_with_ssh},
   };
 }
@@ -199,6 +200,29 @@ TEST_P(Repositories, ReadEditStageCommitAndUndo) {
   // The index's version also goes by the tag of its checked-out form.
   repo->git({"checkout", "--quiet", file});
   EXPECT_EQ(repo->outcome(replace(repo->view(file).header, 1, 1, {"x"}), {"--cached"}), "ok");
+}
+
+TEST_P(Repositories, AMergeInProgressStopsACommit) {
+  const std::string& name = std::get<Kind>(GetParam()).name;
+  if (name == "unborn") repo->commit_all();
+  const std::string other = repo->git({"commit-tree", "-p", "HEAD", "-m", "Other", "HEAD^{tree}"});
+  repo->git({"merge", "--quiet", "--no-ff", "--no-commit", other.substr(0, other.size() - 1)});
+  EXPECT_THAT(repo->json({"write", "--commit", "new.md"}, "x\n").value("message", ""),
+              StartsWith("a merge is in progress"));
+}
+
+TEST(Ident, IsCollapsedAndKeepsTheBlobsLineEndsWhetherAnEditAddsOrRemovesIt) {
+  const Sandbox repo;
+  repo.write(".gitattributes", "*.txt ident text eol=crlf\n");
+  repo.write("a.txt", "one\r\ntwo\r\n");
+  repo.commit_all();
+  repo.edit("a.txt", 1, 1, {"$Id: old $"}, {"--commit"});
+  EXPECT_EQ(repo.blob("HEAD:a.txt"), "$Id$\ntwo\n");
+  std::filesystem::remove(repo.path("a.txt"));
+  repo.git({"checkout", "--quiet", "a.txt"});
+  repo.edit("a.txt", 1, 1, {"one"}, {"--commit"});
+  EXPECT_EQ(repo.blob("HEAD:a.txt"), "one\ntwo\n");
+  EXPECT_EQ(repo.read("a.txt"), "one\r\ntwo\r\n");
 }
 
 void PrintTo(const Kind& kind, std::ostream* out) {

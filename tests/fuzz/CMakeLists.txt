@@ -25,9 +25,18 @@ foreach(target IN LISTS targets)
   target_link_libraries(fuzz-${target} PRIVATE parsers -fsanitize=fuzzer)
 endforeach()
 
-# The server links to every operation, though none runs here. Those come from the ordinary build.
-target_sources(fuzz-messages PRIVATE messages.cpp
-  ${top}/src/mcp/rpc.cpp ${top}/src/mcp/server.cpp ${top}/src/mcp/skim.cpp ${top}/src/mcp/tools.cpp)
-target_compile_definitions(fuzz-messages PRIVATE HASHLINE_VERSION="0")
-target_link_libraries(fuzz-messages PRIVATE -no-pie ${top}/build/libhashline.a
-  ${top}/build/grammars/libhashline_grammars.a hashline_dependencies)
+# These reach most of the program. What reads their input is instrumented, and the rest comes from
+# the ordinary build.
+file(GLOB front_sources CONFIGURE_DEPENDS ${top}/src/mcp/*.cpp ${top}/src/store/worktree.cpp
+  ${top}/src/diff/carry.cpp ${top}/src/patch/locator.cpp ${top}/src/patch/resolve.cpp
+  ${top}/src/patch/*_guard.cpp ${top}/src/syntax/brace_*.cpp ${top}/src/syntax/literals.cpp
+  ${top}/src/syntax/indentation_proof.cpp ${top}/src/syntax/logical_lines.cpp)
+add_library(front OBJECT ${front_sources})
+target_compile_definitions(front PRIVATE HASHLINE_VERSION="0")
+target_include_directories(front SYSTEM PRIVATE ${top}/build/grammars/include)
+target_link_libraries(front PUBLIC parsers)
+foreach(target IN ITEMS messages calls proofs)
+  target_sources(fuzz-${target} PRIVATE ${target}.cpp)
+  target_link_libraries(fuzz-${target} PRIVATE front -no-pie ${top}/build/libhashline.a
+    ${top}/build/grammars/libhashline_grammars.a hashline_dependencies)
+endforeach()

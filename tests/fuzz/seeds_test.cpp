@@ -15,8 +15,8 @@ namespace fs = std::filesystem;
 /// The seeds include each input that once failed.
 TEST(FuzzSeeds, PassWhenCutAtEveryByte) {
   const std::map<std::string, void (*)(std::string_view)> targets{
-      {"requests", requests}, {"rows", rows},       {"trailers", trailers},
-      {"journal", journal},   {"exports", exports}, {"messages", messages}};
+      {"requests", requests}, {"rows", rows},         {"trailers", trailers}, {"journal", journal},
+      {"exports", exports},   {"messages", messages}, {"calls", calls},       {"proofs", proofs}};
   for (const fs::path& folder : fs::directory_iterator(HASHLINE_SOURCE_DIR "/tests/fuzz/seeds")) {
     for (const fs::path& seed : fs::directory_iterator(folder)) {
       const std::string bytes = read_file(seed, kMiB);

@@ -14,6 +14,9 @@ void trailers(std::string_view input);
 void journal(std::string_view input);
 void exports(std::string_view input);
 void messages(std::string_view input);
+/// Each line is a tool's name and its arguments, for a server in a real repository.
+void calls(std::string_view input);
+void proofs(std::string_view input);
 
 }  // namespace hashline::fuzz
 
