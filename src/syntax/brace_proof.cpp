@@ -29,18 +29,15 @@ bool starts_case(std::string_view code) {
 /// The offsets at which `scope` can be cut between items, with its own start and end.
 std::vector<std::size_t> cuts_in(const BraceScopes& found, std::size_t scope,
                                  std::string_view text) {
-  const auto [begin, end, parent] = found.scopes[scope];
-  std::vector<std::size_t> items{begin};
-  std::vector<std::size_t> cases{begin};
+  const auto [begin, end, parent, first_code] = found.scopes[scope];
+  // A statement in a `switch` cannot stand without its label.
+  const auto can_cut =
+      starts_case(text.substr(first_code.value_or(end))) ? starts_case : starts_item;
+  std::vector<std::size_t> cuts{begin};
   for (auto stop = std::ranges::upper_bound(found.stops, begin, {}, &BraceScopes::Stop::offset);
        stop != found.stops.end() && stop->next_code < end; ++stop) {
-    if (stop->scope != scope) continue;
-    const std::string_view code = text.substr(stop->next_code);
-    if (starts_item(code)) items.push_back(stop->offset);
-    if (starts_case(code)) cases.push_back(stop->offset);
+    if (stop->scope == scope && can_cut(text.substr(stop->next_code))) cuts.push_back(stop->offset);
   }
-  // A statement in a `switch` cannot stand without its label.
-  std::vector<std::size_t>& cuts = cases.size() > 1 && scope != 0 ? cases : items;
   cuts.push_back(end);
   return cuts;
 }
@@ -83,13 +80,15 @@ std::optional<std::string> stand_in_by_braces(Lexis lexis, const Lines& before, 
   std::vector<std::string_view> heads;
   std::string tail(text.substr(kept.begin, kept.end - kept.begin));
   for (; scope != 0; scope = found->scopes[scope].parent) {
-    const auto [begin, end, parent] = found->scopes[scope];
+    const auto [begin, end, parent, first_code] = found->scopes[scope];
     const ByteRange owner = items_around(cuts_in(*found, parent, text), {begin - 1, end + 1}, 0);
     heads.push_back(text.substr(owner.begin, begin - owner.begin));
     tail.append("\n").append(text.substr(end, owner.end - end));
     // Each level looks over all that it holds, so deep nesting is left to the parser.
     constexpr std::size_t kDeepest = 32;
-    if (heads.size() > kDeepest) return std::nullopt;
+    // Without the constants that open it, the members of a Java enum would be read as constants.
+    const bool may_be_enum = lexis == Lexis::kJava && heads.back().find("enum") != text.npos;
+    if (heads.size() > kDeepest || may_be_enum) return std::nullopt;
   }
   std::string stand_in;
   for (auto head = heads.rbegin(); head != heads.rend(); ++head) stand_in.append(*head) += '\n';

@@ -34,6 +34,7 @@ class Lexer {
         at = pass_comment(lexis_, text_, at);
       } else {
         if (std::exchange(after_stop_, false)) found_.stops.push_back({code_end_, at, scope_});
+        if (auto& first = found_.scopes[scope_].first_code; !first) first = at;
         code_end_ = at = token(at);
       }
     }
@@ -67,7 +68,8 @@ class Lexer {
         if (close(kFieldEnd, at)) return template_text(at);
         return close(byte, at) ? stop(at + 1) : kUnsure;
       case ';':
-        return stop(at + 1);
+        // In Go it parts the header of an `if`, `for` or `switch`.
+        return lexis_ == Lexis::kGo ? at + 1 : stop(at + 1);
       case '`':
         if (lexis_ != Lexis::kGo) return is_script_ ? template_text(at) : kUnsure;
         [[fallthrough]];

@@ -17,6 +17,8 @@ struct BraceScopes {
     std::size_t begin = 0;
     std::size_t end = 0;
     std::size_t parent = 0;
+    /// Its first token, or the closing one.
+    std::optional<std::size_t> first_code;
   };
   /// The end of a `;`, `}` or directive that stands directly in a scope, with more code after it.
   struct Stop {

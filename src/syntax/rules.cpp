@@ -7,11 +7,17 @@
 namespace hashline::syntax {
 namespace {
 
+/// The grammar cannot join an `else` to its `if` across a line for the preprocessor.
+bool follows_directive(const Source& source, std::size_t start) {
+  return source.language.quirk == Quirk::kMacros &&
+         source.at(source.text_start(source.last_line(source.code_until(start)))) == '#';
+}
+
 /// Where a keyword cannot stand, tree-sitter reads it as a name, so one `end` too many is no error.
 bool starts_with_stray_keyword(const Source& source, std::size_t line) {
   const std::size_t start = source.text_start(line);
   const std::string_view word = source.at(start) == '}' ? "}" : source.word_at(start);
-  if (!source.language.reserved.has(word)) return false;
+  if (!source.language.reserved.has(word) || follows_directive(source, start)) return false;
   const std::vector<Node> path = source.path_at(start);
   const Node& token = path.back();
   if (path.size() < 2 || source.text(token) != word) return false;

@@ -4,9 +4,10 @@
 namespace hashline {
 namespace {
 
-TEST(SyntaxLimits, RefuseAHugeText) {
-  const std::string text = repeated("a = 1\n", 1'500'000);
-  EXPECT_FALSE(SyntaxTree::parse(*language_for("a.py"), Lines(text)));
+TEST(SyntaxLimits, RefuseATextAbove8MiB) {
+  const std::string text = repeated('#' + std::string(1022, 'a') + '\n', 8 * 1024);
+  EXPECT_TRUE(SyntaxTree::parse(*language_for("a.sh"), Lines(text)));
+  EXPECT_FALSE(SyntaxTree::parse(*language_for("a.sh"), Lines(text + '\n')));
 }
 
 TEST(SyntaxLimits, AllowALookUpOnEachOfManyLines) {
@@ -47,7 +48,7 @@ TEST(SyntaxLimits, RefuseMoreLinesThanYamlsGrammarCounts) {
   const Sample sample("a.yml", text);
   EXPECT_FALSE(has_errors({sample.tree, sample.lines}));
   EXPECT_EQ(sample.block(31'999), "31999-32000");
-  EXPECT_FALSE(SyntaxTree::parse(*language_for("a.yml"), Lines(text + text)));
+  EXPECT_FALSE(SyntaxTree::parse(*language_for("a.yml"), Lines(text + "c: 1\n")));
 }
 
 }  // namespace

@@ -173,14 +173,18 @@ func h() {
 	} else {
 		c()
 	}
-	d()
+	if v, ok := m[k]; ok {
+		d(v)
+	}
 }
 )src"},
                                     {"a.java", "class F {\n}\n", R"src(class C {
   enum E {
     A, B;
     int a;
-    int b;
+    E() {
+      x();
+    }
   }
   void g() {
     String s = """
@@ -214,6 +218,8 @@ TEST(LocalProof, NeverPassesWhatAFullParseRejectsBetweenBraces) {
                                                        {"while (z)"},
                                                        {"void z() {"},
                                                        {"case 2:"},
+                                                       {"z(),"},
+                                                       {"void z() {}"},
                                                        {"z = \"*/ `${ )x\"#\";"}};
   for (const auto& [path, filler, code] : kBraced) {
     const Sample before(path, repeated(filler, kCopies) + code + repeated(filler, kCopies));
@@ -238,6 +244,18 @@ TEST(LocalProof, NeverPassesWhatAFullParseRejectsBetweenBraces) {
     }
     EXPECT_GT(2 * proofs, harmless) << path;
   }
+}
+
+TEST(StrayElse, IsAnErrorInCAndJavaUnlessThePreprocessorMayMendIt) {
+  const auto is_broken = [](const char* path, const std::string& body) {
+    const Sample sample(path, "void f() {\n" + body + "}\n");
+    return has_errors({sample.tree, sample.lines});
+  };
+  for (const char* path : {"a.c", "a.cpp", "a.java"}) {
+    EXPECT_FALSE(is_broken(path, "if (a) b();\nelse c;\n")) << path;
+    EXPECT_TRUE(is_broken(path, "b();\nelse c;\n")) << path;
+  }
+  EXPECT_FALSE(is_broken("a.c", "if (a) b();\n#ifdef X\n// Why.\nelse\n  c();\n#endif\n"));
 }
 
 TEST(LocalProof, GivesUpWhereOnlyAParserCanTellALiteral) {
