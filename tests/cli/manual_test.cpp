@@ -99,6 +99,10 @@ TEST(Manual, HasEveryRefusalCodeAndConfigKey) {
 TEST(Manual, ItsRequestApplies) {
   const Sandbox repo;
   repo.write("app.py", "def greet(name):\n    print(\"Hi\", name)\n\n\ndef unused():\n    pass\n");
+  const std::string rows =
+      *matches(manual(), R"(Headers and rows\n\.RS 4\n\.EX\n([^]*?)\.EE)").begin();
+  const std::string shown = std::regex_replace(rows, std::regex(R"(\\\[u2502\])"), "│");
+  EXPECT_EQ(repo.succeed({"read", "app.py"}), replaced(shown, "\\[ps]", "¶"));
   const std::string example =
       *matches(part(manual(), ".SH REQUESTS"), R"(\.EX\n([^]*)\.EE)").begin();
   repo.succeed({"apply"}, replaced(example, "\\[ps]", "¶"));
