@@ -15,6 +15,8 @@ from sandbox import Sandbox
 MEGABYTE = 1_000_000
 # A comparison ends early once it has taken this long and has had this many rounds.
 PATIENCE_SECONDS, FEWEST_ROUNDS = 20, 5
+# The share of a round's time that the host may take from a virtual machine.
+MOST_STOLEN = 0.1
 HEADER = """\
 | Row | Median | Baseline | Its median | Ratio | Target | Peak memory |
 |---|--:|---|--:|--:|--:|--:|"""
@@ -128,6 +130,11 @@ def is_quiet() -> bool:
     return False
 
 
+def stolen_seconds() -> float:
+    """How long the host of a virtual machine has kept its cores waiting so far."""
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
+
+
 def take_turns(trials: dict[Contender, Trial], rounds: int) -> tuple[list[Round], list[Round]]:
     """The rounds that had the machine to themselves, and the others."""
     quiet: list[Round] = []
@@ -139,8 +146,10 @@ def take_turns(trials: dict[Contender, Trial], rounds: int) -> tuple[list[Round]
             break
         times: Round = {}
         alone = is_quiet()
+        start, stolen = time.monotonic(), stolen_seconds()
         for contender in rng.sample(list(trials), len(trials)):
             times[contender] = seconds_of(trials[contender])
+        alone &= stolen_seconds() - stolen <= MOST_STOLEN * (time.monotonic() - start)
         (quiet if alone and is_quiet() else disturbed).append(times)
     return quiet, disturbed
 

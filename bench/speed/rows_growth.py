@@ -1,6 +1,7 @@
 """How time grows with ten times the input, and memory with a server's age."""
 
 import re
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
@@ -124,5 +125,7 @@ def server_memory(fixtures: Fixtures) -> str:
         server.call("edit", server.next_request(document))
         document.check()
         if calls in marks:
+            # An idle server fills its cache of parses, which is then the same at both marks.
+            time.sleep(1)
             sizes.append(f"{server.resident_bytes() / MEGABYTE:.1f} MB after {calls:,} calls")
     return f"The server's memory: {', '.join(sizes)}."
