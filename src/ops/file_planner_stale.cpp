@@ -48,9 +48,13 @@ std::vector<ResolvedEdit> FilePlanner::carry_from(const ObjectId& base_id, Bindi
   try {
     std::vector<ResolvedEdit> carried =
         carry_edits(request_.edits, on_base, base.lines(), map, current().lines(), syntax);
-    if (!on_base.empty() && recall_.was_applied(planned_.request_digest, base_id)) {
-      throw EditError({Code::stale, "this very request was applied already"}, carried.front().index,
-                      carried.front().span);
+    // An agent may be sending a request again by mistake. An export is replayed again on purpose.
+    if (options_.author == Author::agent && !on_base.empty() &&
+        recall_.was_applied(planned_.request_digest, base_id)) {
+      throw EditError(
+          {Code::stale,
+           "this very request was applied already, though its lines now read as before it"},
+          carried.front().index, carried.front().span);
     }
     return carried;
   } catch (const EditError& failure) {

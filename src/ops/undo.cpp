@@ -6,6 +6,8 @@
 #include "hashline/ops/land.hpp"
 #include "hashline/ops/pending.hpp"
 #include "hashline/text/quote.hpp"
+#include "hashline/text/strings.hpp"
+#include "subject.hpp"
 
 namespace hashline {
 namespace {
@@ -64,6 +66,17 @@ std::optional<std::vector<Transition>> taken_out(Ledger& ledger, const Tree& tre
   }
 }
 
+std::string subject_for_undo(const EditRecord& edit, std::vector<Transition> undoing) {
+  for (Transition& transition : undoing) {
+    std::swap(transition.from, transition.to);
+    std::swap(transition.before, transition.after);
+    for (Hunk& hunk : transition.hunks) std::swap(hunk.before, hunk.after);
+  }
+  std::string_view message = trim(edit.message);
+  return formatted("Undo \"{}\"",
+                   message.empty() ? summarize(undoing) : std::string(take_until(message, '\n')));
+}
+
 bool is_staged(Turn& turn, Ledger& ledger, const EditPtr& edit) {
   const PathSet paths = edit->paths();
   const auto differs = [&](const RepoPath& path) { return turn.git().staged().contains(path); };
@@ -94,6 +107,7 @@ EditResult undo_edit(Workspace& workspace, const UndoOptions& options) {
 
         landing.stage = landing.stage || staged;
         landing.undoes = edit->id;
+        if (landing.commit) landing.message = subject_for_undo(*edit, *transitions);
         const DocumentSource source =
             landing.place == Place::index ? turn.git().index_documents() : worktree_documents(turn);
         std::vector<PlannedFile> planned;

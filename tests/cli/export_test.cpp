@@ -36,6 +36,18 @@ class Export : public ::testing::Test {
   Sandbox repo;
 };
 
+TEST_F(Export, ThreeWayReplaysAgainAfterAResetButNeverTwice) {
+  three_edits();
+  const std::string exported = hand_over();
+  ASSERT_EQ(replay(exported, {"--commit"}).status, 0);
+  const std::string expected = "top\n" + repo.read("a.txt");
+  repo.git({"reset", "--quiet", "--hard", "HEAD~3"});
+  repo.write("a.txt", "top\n" + repo.read("a.txt"));
+  EXPECT_EQ(replay(exported, {"--3way", "--apply"}).status, 0);
+  EXPECT_EQ(replay(exported, {"--3way", "--apply"}).status, 1);
+  EXPECT_EQ(repo.read("a.txt"), expected);
+}
+
 TEST_F(Export, AThousandEditsFromACrlfCheckoutBesideUncommittedWorkReplayExactly) {
   repo.git({"config", "core.autocrlf", "true"});
   repo.run({"rm", "a.txt"});

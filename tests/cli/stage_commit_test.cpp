@@ -337,6 +337,14 @@ TEST_F(Review, UndoOfACommittedEditIsPendingAndAnUndoCanBeUndone) {
   expect_versions(with({5}), with({5}), with({5}));
 }
 
+TEST_F(Review, TheCommitOfAnUndoSaysWhatItUndoes) {
+  repo.succeed({"write", "--commit", "c.txt"}, "c\n");
+  repo.edit("a.txt", 5, 5, {"new 5"}, {"--commit", "-m", "Renew five"});
+  repo.succeed({"undo", "--commit"});
+  repo.succeed({"undo", "--commit"});
+  EXPECT_EQ(repo.git({"log", "-2", "--format=%s"}), "Undo \"Add c.txt\"\nUndo \"Renew five\"\n");
+}
+
 TEST_F(Review, UndoRestoresDeletedMovedAndCreatedFiles) {
   repo.write_script("run.sh", "x\r");
   repo.commit_all();
