@@ -23,8 +23,7 @@ Exit run(Context& context) {
   mcp::Server server([&] {
     Settings settings = context.settings();
     settings.page_size = page_size;
-    return std::make_unique<Workspace>(context.repository(), std::move(settings),
-                                       MemoryScope::process);
+    return std::make_unique<Workspace>(context.repository(), std::move(settings), Caller::server);
   });
   try {
     server.workspace();

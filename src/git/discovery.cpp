@@ -20,12 +20,6 @@ ObjectFormat format_named(std::string_view name) {
   return name == "sha256" ? ObjectFormat::sha256 : ObjectFormat::sha1;
 }
 
-Process ask_for_config(const std::string& start, Arguments environment) {
-  // It would make this one command read another file than all the others do.
-  environment.emplace_back("GIT_CONFIG");
-  return Process({{"git", "config", "--list", "-z", "--show-origin"}, environment, start});
-}
-
 Process ask_for_layout(const std::string& start, const Arguments& environment) {
   return Process({{"git", "rev-parse", "--show-object-format", "--path-format=absolute",
                    "--show-toplevel", "--git-dir", "--git-common-dir"},
@@ -81,6 +75,12 @@ std::optional<Discovery> confirm_root(const std::string& root, const std::string
 }
 
 }  // namespace
+
+Process ask_for_config(const std::string& start, Arguments environment) {
+  // It would make this one command read another file than all the others do.
+  environment.emplace_back("GIT_CONFIG");
+  return Process({{"git", "config", "--list", "-z", "--show-origin"}, environment, start});
+}
 
 Discovery ask_git_about(const std::string& start, const Arguments& environment) {
   if (const auto root = steers_discovery(environment) ? std::nullopt : likely_root(start)) {

@@ -42,7 +42,13 @@ Repository Repository::discover(const std::string& directory) {
   return repository;
 }
 
+void Repository::reload_config() {
+  config_ = Config(output_of(ask_for_config(root(), environment_)));
+  hooks_dir_.clear();
+}
+
 const std::string& Repository::index_file() const {
+  if (index_name_.empty()) throw Error(Code::fatal, "GIT_INDEX_FILE is set, but empty");
   if (index_file_.empty()) index_file_ = without_symlinks(fs::path(root()) / index_name_);
   return index_file_;
 }

@@ -5,11 +5,12 @@
 
 namespace hashline {
 
-Workspace::Workspace(Repository repository, Settings settings, MemoryScope scope)
+Workspace::Workspace(Repository repository, Settings settings, Caller caller)
     : repository_(std::move(repository)),
       settings_(std::move(settings)),
+      caller_(caller),
       state_(repository_),
-      memory_(scope == MemoryScope::worktree ? Memory(state_, settings_.agent) : Memory()) {}
+      memory_(caller == Caller::command ? Memory(state_, settings_.agent) : Memory()) {}
 
 Turn::Turn(Workspace& workspace)
     : workspace_(workspace),
@@ -23,7 +24,9 @@ Turn::~Turn() {
 }
 
 GitState& Turn::git() {
-  if (!git_) git_ = std::make_unique<GitState>(repository());
+  if (git_) return *git_;
+  if (workspace_.caller_ == Caller::server) workspace_.repository_.reload_config();
+  git_ = std::make_unique<GitState>(repository());
   return *git_;
 }
 

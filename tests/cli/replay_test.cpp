@@ -333,6 +333,13 @@ TEST_F(Recorded, VerifyIsSilentOnRecordedAndHandChangesUnlessStrict) {
                                               Not(HasSubstr("+new 10"))));
 }
 
+TEST_F(Recorded, TheHooksDoNotDependOnTheWorkingTree) {
+  repo.succeed({"write", "--stage", "loop/c.txt"}, "c\n");
+  repo.run({"sh", "-c", "rm -r loop && ln -s loop loop"});
+  repo.git({"commit", "--quiet", "-m", "Add c"});
+  EXPECT_EQ(statuses(), Words{"replayed"});
+}
+
 TEST_F(Recorded, VerifyStopsAFilesOwnRows) {
   const auto [header, tag, anchor] = repo.view("a.txt");
   for (const std::string& echo : {anchor[3] + "│line 3", header}) {

@@ -233,6 +233,17 @@ TEST_F(Limits, SyntaxIsCheckedUpTo1MiB) {
   }
 }
 
+TEST_F(Limits, AVersionOfUpTo32MiBIsKeptForCarrying) {
+  const std::string text = "first\n" + std::string(32 * kMiB - 12, 'a') + "\nlast\n";
+  for (const std::string& version : {text, text + '\n'}) {
+    box.write("a", version);
+    const std::string header = header_of("a");
+    box.write("a", replaced(version, "\nlast\n", "\nchanged\n"));
+    EXPECT_EQ(capped(500, {"apply", "--3way"}, replace(header, 1, 1, {"x"}).dump()),
+              version.size() == 32 * kMiB ? "ok" : "stale");
+  }
+}
+
 TEST_F(Limits, AnchorsGrowAbove30000Lines) {
   for (const std::size_t lines : {30'000, 30'001}) {
     box.write("a", repeated("}\n", lines));

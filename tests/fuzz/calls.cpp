@@ -39,7 +39,7 @@ class Scratch {
   std::unique_ptr<Workspace> fresh_workspace() const {
     fs::remove_all(repository_.git_dir() + "/hashline");
     return std::make_unique<Workspace>(repository_, Settings{.page_size = mcp::kSmallestPageSize},
-                                       MemoryScope::process);
+                                       Caller::server);
   }
 
   /// All but the program's own records, so also what a call wrote beside the worktree or in `.git`.

@@ -84,7 +84,7 @@ class Mcp : public ::testing::Test {
   Sandbox repo;
   mcp::Server server{[this] {
     return std::make_unique<Workspace>(Repository::discover(repo.directory()),
-                                       Settings{.page_size = kPage}, MemoryScope::process);
+                                       Settings{.page_size = kPage}, Caller::server);
   }};
 };
 
@@ -318,6 +318,54 @@ TEST_F(Mcp, AParseFromBeforeSeveralEditsGivesTodaysBlocks) {
   EXPECT_EQ(row_texts(call("read", {{"path", "a.js"}, {"block", 50}})),
             "function f16() {\n  one();\n  two();\n}\n");
   EXPECT_FALSE(server.can_work_ahead());
+}
+
+TEST_F(Mcp, FiltersAndHooksThatAreSetUpWhileItRunsApply) {
+  repo.write("users.txt", "committed\n");
+  repo.write(".gitattributes", "*.env filter=shift\n");
+  repo.commit_all();
+  mcp::Server committing([this] {
+    return std::make_unique<Workspace>(Repository::discover(repo.directory()),
+                                       Settings{.commit = true}, Caller::server);
+  });
+  const auto write = [&](const std::string& path) {
+    return committing.handle(tool_call("write", {{"path", path}, {"content", "secret\n"}}));
+  };
+  write("first.txt");
+  repo.git({"config", "filter.shift.clean", "tr a-z n-za-m"});
+  repo.git({"config", "filter.shift.smudge", "tr a-z n-za-m"});
+  write("a.env");
+  EXPECT_EQ(repo.blob("HEAD:a.env"), "frperg\n");
+
+  repo.write("users.txt", "unfinished\n");
+  repo.write_script(repo.outside("hooks/pre-commit"), "git add users.txt");
+  repo.git({"config", "core.hooksPath", repo.outside("hooks")});
+  EXPECT_THAT(write("second.txt"), HasSubstr("a hook added changes"));
+  EXPECT_EQ(repo.blob("HEAD:users.txt"), "committed\n");
+}
+
+TEST_F(Mcp, LimitsHoldToTheLastUnit) {
+  const auto batch = [](std::size_t size) {
+    return '[' + join(Words(size, request("ping")), ",") + ']';
+  };
+  EXPECT_EQ(send(batch(100)).size(), 100U);
+  EXPECT_TRUE(send(batch(101)).contains("error"));
+
+  const auto ping_with = [](const std::string& value) {
+    return R"({"jsonrpc":"2.0","id":1,"method":"ping","a":)" + value + '}';
+  };
+  const auto nested = [](std::size_t depth) {
+    return std::string(depth, '[') + std::string(depth, ']');
+  };
+  EXPECT_TRUE(send(ping_with(nested(kMaxJsonDepth - 1))).contains("result"));
+  EXPECT_TRUE(send(ping_with(nested(kMaxJsonDepth))).contains("error"));
+
+  std::string longest = request("ping");
+  longest.insert(1, kMaxRequestSize - longest.size(), ' ');
+  EXPECT_TRUE(converse({longest}).at(0).contains("result"));
+
+  EXPECT_EQ(repo.hashline({"mcp", "--page-size", std::to_string(kPage)}).status, 0);
+  EXPECT_EQ(repo.hashline({"mcp", "--page-size", std::to_string(kPage - 1)}).status, 129);
 }
 
 TEST_F(Mcp, TheProgramOutlivesAnOversizedMessage) {

@@ -60,8 +60,8 @@ class World {
     user_commits();
     const Repository repository = Repository::discover(repo_.directory());
     for (const char* name : {"first", "second", "server"}) {
-      const MemoryScope scope = agents_.size() == 2 ? MemoryScope::process : MemoryScope::worktree;
-      agents_.push_back({std::make_unique<Workspace>(repository, Settings{.agent = name}, scope)});
+      const Caller caller = agents_.size() == 2 ? Caller::server : Caller::command;
+      agents_.push_back({std::make_unique<Workspace>(repository, Settings{.agent = name}, caller)});
     }
   }
 

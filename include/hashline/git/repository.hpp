@@ -39,6 +39,8 @@ class Repository {
   const std::string& hooks_dir() const;
   ObjectFormat format() const { return layout_.format; }
   const Config& config() const { return config_; }
+  /// For a process that runs long enough for filters or hooks to be set up meanwhile.
+  void reload_config();
 
   /// `git ARGUMENTS` at the top of the worktree.
   Command command(Arguments arguments, std::vector<std::string> environment = {}) const;

@@ -15,13 +15,14 @@ namespace hashline {
 
 class GitState;
 
-/// Where the record of what was shown lives: with the agent's name, or with one server process.
-enum class MemoryScope { worktree, process };
+/// A command keeps the record of what was shown under the agent's name. A server keeps its own, and
+/// asks for git's configuration anew whenever it turns to the index or HEAD.
+enum class Caller { command, server };
 
 /// One caller's view of one worktree. It may serve many operations, one at a time.
 class Workspace {
  public:
-  Workspace(Repository repository, Settings settings, MemoryScope scope = MemoryScope::worktree);
+  Workspace(Repository repository, Settings settings, Caller caller = Caller::command);
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
 
@@ -40,6 +41,7 @@ class Workspace {
 
   Repository repository_;
   Settings settings_;
+  Caller caller_;
   StateDir state_;
   Memory memory_;
   VersionCache cache_;
