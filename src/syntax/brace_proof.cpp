@@ -26,13 +26,22 @@ bool starts_case(std::string_view code) {
   return Words("case default").has(word_from(code, 0));
 }
 
+bool is_switch(const BraceScopes::Scope& scope, std::string_view text) {
+  return starts_case(text.substr(scope.first_code.value_or(scope.end)));
+}
+
+/// C's grammar lets a `case` stand anywhere, and it then takes in the items after it, however many.
+bool may_hold_label(Lexis lexis, std::string_view code) {
+  return lexis == Lexis::kC &&
+         (code.find("case ") != code.npos || code.find("default:") != code.npos);
+}
+
 /// The offsets at which `scope` can be cut between items, with its own start and end.
 std::vector<std::size_t> cuts_in(const BraceScopes& found, std::size_t scope,
                                  std::string_view text) {
   const auto [begin, end, parent, first_code] = found.scopes[scope];
   // A statement in a `switch` cannot stand without its label.
-  const auto can_cut =
-      starts_case(text.substr(first_code.value_or(end))) ? starts_case : starts_item;
+  const auto can_cut = is_switch(found.scopes[scope], text) ? starts_case : starts_item;
   std::vector<std::size_t> cuts{begin};
   for (auto stop = std::ranges::upper_bound(found.stops, begin, {}, &BraceScopes::Stop::offset);
        stop != found.stops.end() && stop->next_code < end; ++stop) {
@@ -71,6 +80,10 @@ std::optional<std::string> stand_in_by_braces(Lexis lexis, const Lines& before, 
       splices.front().offset - before.offset(0),
       splices.back().offset - before.offset(0) + splices.back().removed.size() + gained};
   std::size_t scope = innermost_scope(*found, changed);
+  if (!is_switch(found->scopes[scope], text) &&
+      may_hold_label(lexis, text.substr(changed.begin, changed.end - changed.begin))) {
+    return std::nullopt;
+  }
   const ByteRange kept = items_around(cuts_in(*found, scope, text), changed, 1);
   // What follows is read as before only if the old items too left nothing open.
   if (!brace_scopes(lexis, old_text.substr(kept.begin, kept.end - gained - kept.begin))) {

@@ -246,6 +246,12 @@ TEST(LocalProof, NeverPassesWhatAFullParseRejectsBetweenBraces) {
   }
 }
 
+TEST(LocalProof, LeavesAStrayCaseInCToAFullParse) {
+  const Sample before("a.c", repeated("int a;\n", 20) + "void f() {\n}\n");
+  EXPECT_TRUE(proven(before, {{5, 5}, {"int b;"}}));
+  EXPECT_FALSE(proven(before, {{5, 5}, {"case 1:"}}));
+}
+
 TEST(StrayElse, IsAnErrorInCAndJavaUnlessThePreprocessorMayMendIt) {
   const auto is_broken = [](const char* path, const std::string& body) {
     const Sample sample(path, "void f() {\n" + body + "}\n");
