@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "hashline/text/strings.hpp"
@@ -39,10 +40,10 @@ Layout parse_layout(std::string_view answer) {
 }
 
 bool steers_discovery(const Arguments& environment) {
-  return std::ranges::any_of(
-      std::initializer_list{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR"}, [&](const char* name) {
-        return std::getenv(name) != nullptr && std::ranges::count(environment, name) == 0;
-      });
+  constexpr std::array kNames{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR"};
+  return std::ranges::any_of(kNames, [&](const char* name) {
+    return std::getenv(name) != nullptr && std::ranges::count(environment, name) == 0;
+  });
 }
 
 /// The nearest folder from `start` up that holds a `.git`, if that is a plain folder.
