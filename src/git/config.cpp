@@ -1,6 +1,7 @@
 #include "hashline/git/config.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "hashline/text/error.hpp"
 #include "hashline/text/quote.hpp"
@@ -44,8 +45,9 @@ bool Config::has_section(std::string_view section) const {
 
 Config Config::from_file(std::string_view name) const {
   const std::string origin = formatted("file:{}", name);
-  Config part = *this;
-  std::erase_if(part.settings_, [&](const Setting& setting) { return setting.origin != origin; });
+  Config part;
+  std::ranges::copy_if(settings_, std::back_inserter(part.settings_),
+                       [&](const Setting& setting) { return setting.origin == origin; });
   return part;
 }
 

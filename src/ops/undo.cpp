@@ -66,15 +66,17 @@ std::optional<std::vector<Transition>> taken_out(Ledger& ledger, const Tree& tre
   }
 }
 
-std::string subject_for_undo(const EditRecord& edit, std::vector<Transition> undoing) {
-  for (Transition& transition : undoing) {
+/// The subject that a commit of `edit` would have.
+std::string subject_of(const EditRecord& edit, const std::vector<Transition>& undoing) {
+  std::string_view message = trim(edit.message);
+  if (!message.empty()) return std::string(take_until(message, '\n'));
+  std::vector<Transition> made = undoing;
+  for (Transition& transition : made) {
     std::swap(transition.from, transition.to);
     std::swap(transition.before, transition.after);
     for (Hunk& hunk : transition.hunks) std::swap(hunk.before, hunk.after);
   }
-  std::string_view message = trim(edit.message);
-  return formatted("Undo \"{}\"",
-                   message.empty() ? summarize(undoing) : std::string(take_until(message, '\n')));
+  return summarize(made);
 }
 
 bool is_staged(Turn& turn, Ledger& ledger, const EditPtr& edit) {
@@ -107,7 +109,9 @@ EditResult undo_edit(Workspace& workspace, const UndoOptions& options) {
 
         landing.stage = landing.stage || staged;
         landing.undoes = edit->id;
-        if (landing.commit) landing.message = subject_for_undo(*edit, *transitions);
+        if (landing.commit) {
+          landing.message = formatted("Undo \"{}\"", subject_of(*edit, *transitions));
+        }
         const DocumentSource source =
             landing.place == Place::index ? turn.git().index_documents() : worktree_documents(turn);
         std::vector<PlannedFile> planned;
