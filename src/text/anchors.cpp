@@ -170,10 +170,11 @@ class Rounds {
     std::size_t kept = 0;
     waiting_.keep_if([&](std::size_t line) {
       const std::uint32_t value = anchors_[line];
-      const bool contested = (slots_[value / kSlotsPerWord] & drawn_bit(value) << 1) != 0;
-      anchors_[line] = contested ? kWaiting : value;
-      kept += contested ? 1 : 0;
-      return contested;
+      const std::uint32_t contested = slots_[value / kSlotsPerWord] >> shift_of(value) >> 1 & 1;
+      // Arithmetic, because no branch on this could be predicted.
+      anchors_[line] = value & (contested - 1);
+      kept += contested;
+      return contested != 0;
     });
     spent_ += kept;
     waiting_count_ = kept;
@@ -182,12 +183,17 @@ class Rounds {
 
   void free_contested_values() {
     std::ranges::fill(slots_, 0);
-    for (const std::uint32_t value : anchors_) slots_[value / kSlotsPerWord] |= drawn_bit(value);
+    for (const std::uint32_t value : anchors_) {
+      if (value != kWaiting) slots_[value / kSlotsPerWord] |= drawn_bit(value);
+    }
     spent_ = 0;
   }
 
+  static std::uint32_t shift_of(std::uint32_t value) {
+    return value % kSlotsPerWord * 2;
+  }
   static std::uint64_t drawn_bit(std::uint32_t value) {
-    return std::uint64_t{1} << (value % kSlotsPerWord * 2);
+    return std::uint64_t{1} << shift_of(value);
   }
 
   std::uint32_t mask_;

@@ -18,7 +18,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t kBlockSize = 128;
+constexpr std::size_t kBlockSize = 256;
 
 std::optional<std::string> convert(std::string_view input, const std::string& from,
                                    const std::string& to) {
@@ -55,14 +55,13 @@ std::string canonical_name(std::string_view value) {
 }  // namespace
 
 bool is_ascii(std::string_view bytes) {
-  std::uint64_t bits = 0;
-  for (; bytes.size() >= sizeof bits; bytes.remove_prefix(sizeof bits)) {
-    std::uint64_t word = 0;
-    std::copy_n(bytes.data(), sizeof word, reinterpret_cast<char*>(&word));
-    bits |= word;
+  unsigned char bits = 0;
+  // The compiler takes the bytes of a whole block side by side.
+  for (; bytes.size() >= kBlockSize; bytes.remove_prefix(kBlockSize)) {
+    for (std::size_t byte = 0; byte < kBlockSize; ++byte) bits |= bytes[byte];
   }
   for (const unsigned char byte : bytes) bits |= byte;
-  return (bits & 0x8080808080808080) == 0;
+  return bits < 0x80;
 }
 
 bool is_utf8(std::string_view bytes) {

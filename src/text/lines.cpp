@@ -49,8 +49,13 @@ Lines::Lines(std::string_view bytes) : bytes_(bytes) {
   while (bytes.size() - done >= kBatchSize) {
     std::array<std::uint32_t, kBatchSize + 1> batch;
     std::uint32_t* end = batch.data();
-    for (const std::size_t last = done + kBatchSize; done < last; done += kBlockSize) {
-      end = write_starts(line_feeds_in(bytes.data() + done), done, end);
+    std::array<std::uint64_t, kBatchSize / kBlockSize> feeds;
+    for (std::size_t block = 0; block < feeds.size(); ++block) {
+      feeds[block] = line_feeds_in(bytes.data() + done + block * kBlockSize);
+    }
+    for (const std::uint64_t in_block : feeds) {
+      end = write_starts(in_block, done, end);
+      done += kBlockSize;
     }
     starts_.insert(starts_.end(), batch.data(), end);
   }

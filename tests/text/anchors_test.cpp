@@ -6,6 +6,7 @@
 #include <set>
 
 #include "hashline/text/format.hpp"
+#include "hashline/text/object_id.hpp"
 #include "hashline/text/text.hpp"
 
 namespace hashline {
@@ -36,6 +37,20 @@ TEST(Anchors, AreUniqueNeverDecimalAndGrowAboveThirtyThousandLines) {
 
 TEST(Anchors, DependOnTheTextAlone) {
   EXPECT_EQ(anchors_of("\xEF\xBB\xBFx\r\n}\r\n}"), anchors_of("x\n}\n}\n"));
+}
+
+// Patch files name lines by anchor, so a release must not change them.
+TEST(Anchors, AreThoseOfTheFirstRelease) {
+  for (const auto& [count, digest] :
+       {std::pair{40, "3050e19d3f52"}, {2000, "4c376c5fdc8f"}, {40'000, "f92925afa532"}}) {
+    std::string text;
+    for (int line = 0; line < count; ++line)
+      text += formatted("{}\n", line % (line % 5 == 0 ? 300 : 7));
+    const Anchors anchors{Lines(text)};
+    std::string all;
+    for (std::size_t line = 0; line < anchors.size(); ++line) all += anchors[line].shown();
+    EXPECT_EQ(ObjectId::of_blob(all, ObjectFormat::sha1).abbreviated(), digest) << count;
+  }
 }
 
 TEST(Anchors, AreNotHandedToATwin) {
