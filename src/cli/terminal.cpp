@@ -1,10 +1,13 @@
 #include "terminal.hpp"
 
+#include <fcntl.h>
+
 #include <cerrno>
 #include <cstdlib>
 #include <tuple>
 #include <utility>
 
+#include "hashline/text/limits.hpp"
 #include "hashline/text/strings.hpp"
 #include "options.hpp"
 
@@ -24,6 +27,12 @@ void Output::write(std::string_view text) {
 
 void Output::deliver(std::string_view text) {
   if (pager_) return pager_->send(text);
+  // Each time a pipe fills, this process sleeps until the reader has woken. Elsewhere this fails.
+  constexpr std::size_t kUsualPipeSize = std::size_t{64} * 1024;
+  if (delivered_ <= kUsualPipeSize && delivered_ + text.size() > kUsualPipeSize) {
+    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, static_cast<int>(kMiB));
+  }
+  delivered_ += text.size();
   if (write_all(STDOUT_FILENO, text)) return;
   if (errno == EPIPE) throw ReaderGone{};
   throw system_failure("write to", "standard output");

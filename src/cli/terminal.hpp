@@ -33,6 +33,7 @@ class Output {
   void deliver(std::string_view text);
 
   std::string held_;
+  std::size_t delivered_ = 0;
   std::optional<Process> pager_;
 };
 
