@@ -55,7 +55,8 @@ void serve(Server& server, int input, int output) {
   std::array<char, 65536> buffer{};
   Incoming incoming;
   while (true) {
-    while (server.can_work_ahead() && !is_ready(input, POLLIN, kQuietMilliseconds)) {
+    for (int wait = kQuietMilliseconds; server.can_work_ahead() && !is_ready(input, POLLIN, wait);
+         wait = 0) {
       server.work_ahead();
     }
     std::string_view received = receive(input, buffer);
