@@ -23,17 +23,16 @@ FileState small_file(Turn& turn, const RepoPath& path) {
 void gather_versions(Turn& turn, Ledger& ledger, const RepoPath& path, const EntryChange& change) {
   constexpr std::size_t kMostEdits = 64;
   FileState file = small_file(turn, path);
-  for (std::size_t age = 0; file.id; ++age) {
+  for (std::size_t age = 0; file.text && file.id; ++age) {
     const bool is_committed = change.before && change.before->id == file.id;
-    if (is_committed || (change.after && change.after->id == file.id))
+    if (is_committed || (change.after && change.after->id == file.id)) {
       turn.git().offer_blob(file.text);
+    }
     const EditPtr edit = is_committed || age == kMostEdits ? nullptr : ledger.edit(age);
     if (!edit) return;
     const auto made = std::ranges::find(edit->files, path, &FileChange::to);
     if (made == edit->files.end() || made->after != file.id) continue;
-    const std::vector<Splice> back = invert(made->splices);
-    if (!splices_fit(file.text->bytes(), back)) return;
-    file = {make_text(apply_splices(file.text->bytes(), back)), made->before};
+    file = {made->text_before(*file.text), made->before};
   }
 }
 

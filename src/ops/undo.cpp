@@ -74,7 +74,7 @@ std::string subject_of(const EditRecord& edit, const std::vector<Transition>& un
   for (Transition& transition : made) {
     std::swap(transition.from, transition.to);
     std::swap(transition.before, transition.after);
-    for (Hunk& hunk : transition.hunks) std::swap(hunk.before, hunk.after);
+    transition.hunks = inverted(std::move(transition.hunks));
   }
   return summarize(made);
 }

@@ -62,6 +62,13 @@ bool FileChange::touches(const PathSet& paths) const {
   return (from && paths.contains(*from)) || (to && paths.contains(*to));
 }
 
+TextPtr FileChange::text_before(const Text& text_after) const {
+  const std::vector<Splice> back = invert(splices);
+  if (!splices_fit(text_after.bytes(), back)) return nullptr;
+  TextPtr text = make_text(apply_splices(text_after.bytes(), back));
+  return hunks_fit(text->lines(), text_after.lines(), splices) ? text : nullptr;
+}
+
 void FileChange::add_paths_to(PathSet& paths) const {
   if (from) paths.insert(*from);
   if (to) paths.insert(*to);

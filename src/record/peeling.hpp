@@ -29,9 +29,4 @@ inline bool has_shape(TreeOverlay& tree, const FileChange& change) {
   return !change.from || change.from == change.to || !tree[*change.from].exists();
 }
 
-inline std::vector<Hunk> inverted(std::vector<Hunk> hunks) {
-  for (Hunk& hunk : hunks) std::swap(hunk.before, hunk.after);
-  return hunks;
-}
-
 }  // namespace hashline

@@ -31,14 +31,6 @@ bool has_id(const Text& text, const Encoding& encoding, const ObjectId& id) {
   return ObjectId::of_blob(encoding.encode(text.bytes()).value_or(""), id.format()) == id;
 }
 
-/// Null when the splices do not fit.
-TextPtr text_before(const FileChange& change, const Text& after) {
-  const std::vector<Splice> back = invert(change.splices);
-  if (!splices_fit(after.bytes(), back)) return nullptr;
-  TextPtr before = make_text(apply_splices(after.bytes(), back));
-  return hunks_fit(before->lines(), after.lines(), change.splices) ? before : nullptr;
-}
-
 }  // namespace
 
 Inseparable::Inseparable(EditId id, const RepoPath& path, std::string_view problem)
@@ -96,7 +88,7 @@ bool Timeline::peel_from_source(Step& step) {
   const TextPtr proven = proven_text_after(change);
   const TextPtr after = proven ? proven : find_text_(*change.to, change.after);
   if (!after) return false;
-  const TextPtr before = text_before(change, *after);
+  const TextPtr before = change.text_before(*after);
   // The IDs of an edit to the index are those of blobs, which a filter may have made.
   const bool sound = before && (step.edit->place == Place::index ||
                                 (has_id(*before, change.encoding, change.before) &&

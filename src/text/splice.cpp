@@ -181,6 +181,11 @@ std::vector<Splice> invert(std::span<const Splice> splices) {
   return inverse;
 }
 
+std::vector<Hunk> inverted(std::vector<Hunk> hunks) {
+  for (Hunk& hunk : hunks) std::swap(hunk.before, hunk.after);
+  return hunks;
+}
+
 std::vector<Hunk> hunks_of(std::span<const Splice> splices) {
   std::vector<Hunk> hunks;
   hunks.reserve(splices.size());

@@ -13,6 +13,7 @@
 #include "hashline/text/packing.hpp"
 #include "hashline/text/repo_path.hpp"
 #include "hashline/text/splice.hpp"
+#include "hashline/text/text.hpp"
 
 // One entry of the journal. Its layout is in docs/formats.md.
 
@@ -70,6 +71,8 @@ struct FileChange {
   bool is_move() const { return from && to && from != to; }
   bool touches(const PathSet& paths) const;
   void add_paths_to(PathSet& paths) const;
+  /// Takes the splices back out of the version after. Null when they do not fit.
+  TextPtr text_before(const Text& text_after) const;
 };
 
 enum class Place { worktree, index };

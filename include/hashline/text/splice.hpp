@@ -60,6 +60,7 @@ std::string apply_splices(std::string_view bytes, std::span<const Splice> splice
 
 /// The splices that lead back from the version after.
 std::vector<Splice> invert(std::span<const Splice> splices);
+std::vector<Hunk> inverted(std::vector<Hunk> hunks);
 
 std::vector<Hunk> hunks_of(std::span<const Splice> splices);
 
