@@ -154,14 +154,14 @@ std::vector<ExportedEdit> export_edits(Workspace& workspace,
   Turn turn(workspace);
   Ledger ledger(turn);
   std::vector<EditPtr> named;
-  for (const std::string& name : names) {
-    try {
-      named.push_back(ledger.find(name));
-    } catch (const Error& error) {
-      const bool is_revision = !is_hex(name) || turn.git().objects().find(name + "^{commit}");
-      if (!error.is_refusal() || !named.empty() || !is_revision) throw;
-      return from_commits(turn, names);
-    }
+  try {
+    named = ledger.find_all(names);
+  } catch (const Error& error) {
+    const auto is_revision = [&](const std::string& name) {
+      return !is_hex(name) || turn.git().objects().find(name + "^{commit}");
+    };
+    if (!error.is_refusal() || !is_revision(names.front())) throw;
+    return from_commits(turn, names);
   }
   return from_journal(turn, ledger, named);
 }

@@ -2,8 +2,7 @@
 
 #include <utility>
 
-#include "hashline/text/quote.hpp"
-#include "hashline/text/strings.hpp"
+#include "edit_names.hpp"
 
 namespace hashline {
 
@@ -12,58 +11,33 @@ Ledger::Ledger(Turn& turn) : turn_(turn), journal_(turn.workspace().journal()), 
 EditPtr Ledger::edit(std::size_t age) {
   while (age >= edits_.size()) {
     EditPtr next = reader_.next();
+    read_whole_ = !next;
     if (!next) return nullptr;
     if (next->undoes && !undone_by_.contains(next->id)) undone_by_.emplace(*next->undoes, next->id);
-    ages_.emplace(next->id, edits_.size());
     edits_.push_back(std::move(next));
   }
   return edits_[age];
 }
 
 std::optional<std::size_t> Ledger::age_of(EditId id) {
-  while (!ages_.contains(id)) {
-    if (!edit(edits_.size())) return std::nullopt;
+  for (; !ages_.contains(id); ++aged_) {
+    if (!edit(aged_)) return std::nullopt;
+    ages_.emplace(edits_[aged_]->id, aged_);
   }
   return ages_.at(id);
 }
 
-EditId Ledger::id_named(std::string_view name) const {
-  constexpr std::size_t kShortest = 4;
-  constexpr std::size_t kLongest = 16;
-  if (name.size() < kShortest || !is_hex(name)) {
-    throw Error(Code::bad_request, formatted("{} is not an edit's ID", in_quotes(name)),
-                "give at least four digits of one that 'git hashline log' lists");
-  }
-  EditSet named;
-  Journal::Reader reader(journal_);
-  const std::optional<std::uint64_t> start =
-      name.size() <= kLongest ? parse_number(name, 16) : std::nullopt;
-  while (const std::optional<EditHead> head = start ? reader.skim() : std::nullopt) {
-    if (head->id().value >> (4 * (kLongest - name.size())) != start) continue;
-    named.insert(head->id());
-    if (name.size() == kLongest) break;
-  }
-  if (named.size() > 1) {
-    throw Error(Code::bad_request,
-                formatted("more than one edit's ID starts with {}", in_quotes(name)),
-                "give more digits");
-  }
-  if (named.empty()) {
-    throw Error(Code::not_found, formatted("no recorded edit has the ID {}", in_quotes(name)));
-  }
-  return *named.begin();
+void Ledger::reach(EditId id) {
+  if (!read_whole_) age_of(id);
 }
 
-EditPtr Ledger::find(std::string_view name) {
-  return edits_[age_of(id_named(name)).value()];
+EditPtr Ledger::find(const std::string& name) {
+  return find_all({name}).front();
 }
 
 std::vector<EditPtr> Ledger::find_all(const std::vector<std::string>& names) {
-  std::set<std::size_t, std::greater<>> ages;
-  for (const std::string& name : names) ages.insert(age_of(id_named(name)).value());
   std::vector<EditPtr> found;
-  found.reserve(ages.size());
-  for (const std::size_t age : ages) found.push_back(edits_[age]);
+  for (const std::size_t age : ages_named(journal_, names)) found.push_back(edit(age));
   return found;
 }
 
@@ -75,7 +49,7 @@ std::vector<EditPtr> Ledger::met() const {
 }
 
 std::optional<EditId> Ledger::undone_by(EditId id) {
-  age_of(id);
+  reach(id);
   const auto undo = undone_by_.find(id);
   return undo == undone_by_.end() ? std::nullopt : std::optional(undo->second);
 }
@@ -105,7 +79,7 @@ Scope Ledger::scope_of(std::span<const EditPtr> edits) {
   Scope scope;
   for (const EditPtr& given : edits) {
     for (const FileChange& change : given->files) change.add_paths_to(scope.paths);
-    age_of(given->id);
+    reach(given->id);
   }
   for (auto later = edits_.rbegin(); later != edits_.rend(); ++later) {
     for (const FileChange& change : (*later)->files) {
@@ -123,14 +97,11 @@ Timeline::TextFinder Ledger::text_finder() {
 
 /// An edit that is unpacked already is shared.
 EditPtr Ledger::next_touching(Journal::Reader& reader, const PathSet& paths) {
-  while (const std::optional<EditHead> head = reader.skim()) {
-    if (!head->touches(paths)) continue;
-    const std::size_t age = reader.count() - 1;
-    EditPtr& met = met_by_age_[age];
-    if (!met) met = age < edits_.size() ? edits_[age] : reader.unpack();
-    return met;
-  }
-  return nullptr;
+  if (!reader.pass_to(paths)) return nullptr;
+  const std::size_t age = reader.count() - 1;
+  EditPtr& met = met_by_age_[age];
+  if (!met) met = age < edits_.size() ? edits_[age] : reader.unpack();
+  return met;
 }
 
 Timeline Ledger::timeline(Tree source, Tree target, Scope scope) {

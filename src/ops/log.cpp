@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 #include "hashline/ops/git_state.hpp"
 #include "hashline/ops/pending.hpp"
@@ -10,24 +11,25 @@ namespace hashline {
 namespace {
 
 /// Edits that together lead a file back to a version that it had, so that none of them is in it.
-EditSet round_trips(const std::vector<EditPtr>& edits, const EditSet& among) {
+EditSet round_trips(const std::vector<LoggedEdit*>& entries) {
   /// An unbroken chain of edits to one file, newest first.
   struct Way {
     std::vector<EditId> edits;
-    std::map<ObjectId, std::size_t> by_result;
+    std::unordered_map<std::string_view, std::size_t> by_result;
     ObjectId start;
   };
   EditSet found;
   std::map<RepoPath, Way> ways;
-  for (const EditPtr& edit : edits) {
+  for (const LoggedEdit* entry : entries) {
+    const EditPtr& edit = entry->edit;
     for (const FileChange& change : edit->files) {
-      if (!among.contains(edit->id) || change.before == change.after) continue;
+      if (change.before == change.after) continue;
       Way& way = ways[change.path()];
       if (way.start != change.after) way = {};
       way.start = change.before;
-      way.by_result[change.after] = way.edits.size();
+      way.by_result[change.after.hex()] = way.edits.size();
       way.edits.push_back(edit->id);
-      const auto trip = way.by_result.find(change.before);
+      const auto trip = way.by_result.find(change.before.hex());
       if (trip != way.by_result.end()) {
         found.insert(way.edits.begin() + static_cast<std::ptrdiff_t>(trip->second),
                      way.edits.end());
@@ -42,10 +44,13 @@ std::vector<LoggedEdit> with_states(Turn& turn, Ledger& ledger, const std::vecto
                                     std::optional<EditState> wanted) {
   const Pending pending(turn, ledger, ledger.scope_of(edits));
   std::vector<LoggedEdit> logged;
-  Scope undecided;
+  logged.reserve(edits.size());
+  std::vector<LoggedEdit*> undecided;
+  Scope scope{.depth = 0};
+  scope.named.reserve(edits.size());
   for (const EditPtr& edit : edits) {
-    LoggedEdit entry{edit, EditState::superseded, pending.is_staged(edit->id),
-                     ledger.undone_by(edit->id)};
+    LoggedEdit& entry = logged.emplace_back(LoggedEdit{
+        edit, EditState::superseded, pending.is_staged(edit->id), ledger.undone_by(edit->id)});
     const PathSet paths = edit->paths();
     if (pending.edits().contains(edit->id)) {
       entry.state = EditState::pending;
@@ -56,19 +61,18 @@ std::vector<LoggedEdit> with_states(Turn& turn, Ledger& ledger, const std::vecto
                                : edit->undoes && !ledger.is_redo(*edit)) {
       entry.state = EditState::undone;
     } else if (wanted != EditState::pending) {
-      undecided.named.insert(edit->id);
-      undecided.paths.insert(paths.begin(), paths.end());
+      undecided.push_back(&entry);
+      scope.named.insert(edit->id);
+      scope.paths.insert(paths.begin(), paths.end());
     }
-    logged.push_back(std::move(entry));
   }
 
-  undecided.depth = 0;
   const Tree head = turn.git().head_tree();
-  const Timeline in_head = ledger.timeline(head, head, undecided);
-  const EditSet cancelled = round_trips(edits, undecided.named);
-  for (LoggedEdit& entry : logged) {
-    if (!undecided.named.contains(entry.edit->id) || cancelled.contains(entry.edit->id)) continue;
-    if (in_head.in_both(entry.edit->id)) entry.state = EditState::committed;
+  const Timeline in_head = ledger.timeline(head, head, std::move(scope));
+  const EditSet cancelled = round_trips(undecided);
+  for (LoggedEdit* entry : undecided) {
+    const EditId id = entry->edit->id;
+    if (!cancelled.contains(id) && in_head.in_both(id)) entry->state = EditState::committed;
   }
   return logged;
 }

@@ -116,11 +116,11 @@ EditPtr Journal::Reader::next() {
   return advance() ? unpack() : nullptr;
 }
 
-EditPtr Journal::Reader::next(const PathSet& paths) {
+bool Journal::Reader::pass_to(const PathSet& paths) {
   while (const std::optional<EditHead> head = skim()) {
-    if (head->touches(paths)) return unpack();
+    if (head->touches(paths)) return true;
   }
-  return nullptr;
+  return false;
 }
 
 std::optional<EditHead> Journal::Reader::skim() {

@@ -30,7 +30,7 @@ class Ledger {
   /// Counted from the newest; null past the oldest.
   EditPtr edit(std::size_t age);
   /// The edit whose ID starts with `name`. Throws `not_found` or `bad_request`.
-  EditPtr find(std::string_view name);
+  EditPtr find(const std::string& name);
   /// Likewise for several: each once, oldest first.
   std::vector<EditPtr> find_all(const std::vector<std::string>& names);
   /// The edits that timelines have taken in so far, oldest first.
@@ -54,8 +54,9 @@ class Ledger {
 
  private:
   EditPtr next_touching(Journal::Reader& reader, const PathSet& paths);
-  EditId id_named(std::string_view name) const;
-  /// Reads on as far as that edit. Nothing when the journal lacks it.
+  /// Reads on as far as that edit.
+  void reach(EditId id);
+  /// Likewise. Nothing when the journal lacks it.
   std::optional<std::size_t> age_of(EditId id);
 
   Turn& turn_;
@@ -63,7 +64,10 @@ class Ledger {
   Journal::Reader reader_;
   std::vector<EditPtr> edits_;
   ByEdit<EditId> undone_by_;
+  bool read_whole_ = false;
+  /// Of the first `aged_` edits.
   ByEdit<std::size_t> ages_;
+  std::size_t aged_ = 0;
   std::map<std::size_t, EditPtr, std::greater<>> met_by_age_;
   std::map<RepoPath, Recall> recalls_;
 };

@@ -30,7 +30,9 @@ class Journal {
     /// Null at the end.
     EditPtr next();
     /// The next edit that touches one of `paths`.
-    EditPtr next(const PathSet& paths);
+    EditPtr next(const PathSet& paths) { return pass_to(paths) ? unpack() : nullptr; }
+    /// Passes edits up to that one, without unpacking it. False at the end.
+    bool pass_to(const PathSet& paths);
     /// Passes one edit without unpacking it. Its head is valid until the reader goes on.
     std::optional<EditHead> skim();
     /// The edit that was passed last.
