@@ -11,8 +11,7 @@ namespace {
 /// Where a new chain of edits starts, its versions can be rebuilt only from the first.
 void keep_start_of_chain(Turn& turn, const PlannedFile& file) {
   if (!file.from || turn.memory().of(file.from->path).last_wrote(file.before->id())) return;
-  turn.workspace().snapshots().keep(file.from->path, file.before->id(),
-                                    file.before->lines().bytes());
+  turn.workspace().snapshots().keep(file.from->path, file.before->id(), file.before->text());
 }
 
 void add_writes(const PlannedFile& file, std::vector<FileWrite>& writes) {
@@ -67,8 +66,9 @@ EditResult land_in_turn(Turn& turn, const Landing& landing, std::vector<PlannedF
     if (!result.unrecorded) result.edit = edit.record()->id;
     result.undone = landing.undoes;
   }
-  for (const PlannedFile& file : planned)
+  for (const PlannedFile& file : planned) {
     result.files.push_back(answer_for(file, landing.only_check));
+  }
   fit_answers(result.files, turn.workspace().settings().page_size);
   if (!landing.only_check) remember(turn, landing, planned, result.files);
   if (committer) committer->detach(turn);

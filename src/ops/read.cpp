@@ -116,9 +116,9 @@ FileView view_file(Turn& turn, const std::string& path, const ReadOptions& optio
   if (options.with_status) add_status(turn, view);
 
   auto noted = start_beside(document->version->file_bytes().size(),
-                            [&] { note_shown(turn, view.excerpt, Shown::Occasion::read); });
+                            [&] { return note_shown(turn, view.excerpt, Shown::Occasion::read); });
   if (view.excerpt.format != RowFormat::line) document->version->anchors();
-  noted.get();
+  view.storing = noted.get();
   return view;
 }
 

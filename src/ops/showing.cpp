@@ -17,14 +17,16 @@ FileAnswer::Kind kind_of(const PlannedFile& file) {
 
 }  // namespace
 
-void note_shown(Turn& turn, const Excerpt& excerpt, Shown::Occasion occasion) {
-  const Version& version = *excerpt.version;
+std::future<void> note_shown(Turn& turn, const Excerpt& excerpt, Shown::Occasion occasion) {
+  const VersionPtr& version = excerpt.version;
   Shown& shown = turn.memory().of(excerpt.file.path);
+  std::future<void> storing;
   // What the agent's own edit gave can be rebuilt from the journal.
-  if (!shown.last_wrote(version.id())) {
-    turn.workspace().snapshots().keep(excerpt.file.path, version.id(), version.lines().bytes());
+  if (!shown.last_wrote(version->id())) {
+    storing = turn.workspace().snapshots().keep(excerpt.file.path, version->id(), version->text());
   }
-  shown.show(version, excerpt.rows, excerpt.format, occasion);
+  shown.show(*version, excerpt.rows, excerpt.format, occasion);
+  return storing;
 }
 
 LineSet rows_around(LineSpan span, const Lines& lines) {

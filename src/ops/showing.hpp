@@ -1,13 +1,16 @@
 #pragma once
 
+#include <future>
+
 #include "hashline/ops/plan.hpp"
 
 namespace hashline {
 
 // What answers and refusals show, and what the agent is then known to have seen.
 
-/// Notes in the turn's memory that the agent is shown `excerpt`, and keeps its version at hand.
-void note_shown(Turn& turn, const Excerpt& excerpt, Shown::Occasion occasion);
+/// Notes in the turn's memory that the agent is shown `excerpt`, and keeps its version at hand. A
+/// large one is still being stored on return, and dropping the result waits for that.
+std::future<void> note_shown(Turn& turn, const Excerpt& excerpt, Shown::Occasion occasion);
 
 /// Rows for the lines of `span` with two of context, or three where both are blank, and without
 /// the middle when they are many.

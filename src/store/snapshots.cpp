@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "hashline/store/files.hpp"
+#include "hashline/text/beside.hpp"
 #include "hashline/text/hash.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/packing.hpp"
@@ -31,19 +32,22 @@ std::string file_of(const StateDir& state, std::string_view name) {
 
 }  // namespace
 
-void Snapshots::keep(const RepoPath& path, const ObjectId& id, std::string_view text) const {
-  if (!state_.writable() || text.size() > kLargestText) return;
-  const std::string file = file_of(state_, name_start(path) + id.hex());
+std::future<void> Snapshots::keep(const RepoPath& path, const ObjectId& id, TextPtr text) const {
+  const std::size_t size = text->bytes().size();
+  if (!state_.writable() || size > kLargestText) return {};
+  std::string file = file_of(state_, name_start(path) + id.hex());
   const std::optional<struct stat> kept = stat_if_exists(file);
-  if (kept && static_cast<std::size_t>(kept->st_size) == kFrameHeaderSize + text.size()) {
+  if (kept && static_cast<std::size_t>(kept->st_size) == kFrameHeaderSize + size) {
     utimensat(AT_FDCWD, file.c_str(), nullptr, 0);
-    return;
+    return {};
   }
   // Listing the folder is too slow for every call, so a share of them, by size, does it.
-  if (hash_bytes(file) % kCostBetweenPrunings < std::max(text.size(), kLeastCost)) prune();
-  if (!state_.make_folder(kFolder)) return;
-  const Fd out(open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
-  if (out && !write_frame(out.get(), text)) unlink(file.c_str());
+  if (hash_bytes(file) % kCostBetweenPrunings < std::max(size, kLeastCost)) prune();
+  if (!state_.make_folder(kFolder)) return {};
+  return do_beside(size, [file = std::move(file), text = std::move(text)] {
+    const Fd out(open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+    if (out && !write_frame(out.get(), text->bytes())) unlink(file.c_str());
+  });
 }
 
 TextPtr Snapshots::find(const RepoPath& path, const ObjectId& id) const {

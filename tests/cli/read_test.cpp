@@ -141,6 +141,17 @@ TEST(Read, FailsOutsideARepositoryAndOnBadUsage) {
   EXPECT_THAT(finished.errors, StartsWith("fatal: not a git repository"));
 }
 
+TEST(Read, KeepsALargeVersionForThreeWayBeforeItEnds) {
+  const Sandbox repo;
+  const std::string text = numbered_lines(100'000);
+  repo.write("a.txt", text);
+  const Sandbox::View view = repo.view("a.txt");
+  ASSERT_EQ(view.anchor.size(), 100'001);
+  repo.write("a.txt", "top\n" + text);
+  EXPECT_EQ(repo.outcome(replace(view.header, 50, 50, {"new"}), {"--3way"}), "ok");
+  EXPECT_TRUE(repo.read("a.txt") == "top\n" + replaced(text, "line 50\n", "new\n"));
+}
+
 TEST(Streams, ThatDoNotBlockAreWaitedFor) {
   const Sandbox repo;
   const std::string text = numbered_lines(50'000);

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <numeric>
 
+#include "hashline/ops/ledger.hpp"
 #include "hashline/store/files.hpp"
 #include "hashline/store/journal.hpp"
 #include "hashline/store/snapshots.hpp"
@@ -48,6 +49,26 @@ class Storage : public ::testing::Test {
   const Journal journal{state};
   const std::string journal_file = state.path("journal");
 };
+
+TEST_F(Storage, EditsAreFoundByTheStartsOfTheirIds) {
+  const Ids ids{0xaaaa100000000000, 0xaaaa200000000000, 0xbbbb000000000000};
+  for (const std::uint64_t id : ids) record(id);
+  Workspace workspace(Repository::discover(box.directory()), {});
+  Turn turn(workspace);
+  Ledger ledger(turn);
+  Ids found;
+  for (const EditPtr& edit : ledger.find_all({"BBBB", "aaaa1", "bbbb000000000000"})) {
+    found.push_back(edit->id.value);
+  }
+  EXPECT_THAT(found, ElementsAre(ids[0], ids[2]));
+  for (const auto& [name, cause] : {std::pair{"aaaa", "more than one"},
+                                    {"cccc", "no recorded edit"},
+                                    {"bbbb0000000000000", "no recorded edit"},
+                                    {"bbb", "not an edit's ID"}}) {
+    const Words names{"bbbb", name};
+    EXPECT_THAT([&] { ledger.find_all(names); }, ::testing::ThrowsMessage<Error>(HasSubstr(cause)));
+  }
+}
 
 TEST_F(Storage, AJournalCutAtAnyByteKeepsItsWholeEditsAndTakesMore) {
   for (const std::uint64_t id : {1, 2, 3}) record(id);
@@ -111,7 +132,7 @@ TEST_F(Storage, TheSnapshotsLeastRecentlyReadGoFirst) {
   const Snapshots snapshots(state);
   const std::string large(32 * kMiB, 'a');
   const RepoPath path{"a"};
-  for (const char* text : {"old", "read again"}) snapshots.keep(path, id_of(text), text);
+  for (const char* text : {"old", "read again"}) snapshots.keep(path, id_of(text), make_text(text));
   const auto age_all = [&](int hours) {
     for (const fs::path& file : fs::directory_iterator(state.path("snapshots"))) {
       fs::last_write_time(file, fs::last_write_time(file) - std::chrono::hours(hours));
@@ -121,10 +142,10 @@ TEST_F(Storage, TheSnapshotsLeastRecentlyReadGoFirst) {
   box.write(state.path("snapshots/filler"), "");
   fs::resize_file(state.path("snapshots/filler"), 256 * kMiB - 40'000);
   age_all(1);
-  snapshots.keep(path, id_of("read again"), "read again");
+  snapshots.keep(path, id_of("read again"), make_text("read again"));
 
-  snapshots.keep(path, id_of("too large"), large + 'a');
-  snapshots.keep(path, id_of("largest"), large);
+  snapshots.keep(path, id_of("too large"), make_text(large + 'a'));
+  snapshots.keep(path, id_of("largest"), make_text(large));
   EXPECT_FALSE(snapshots.find(path, id_of("too large")));
   EXPECT_TRUE(snapshots.find(path, id_of("largest")));
   EXPECT_FALSE(snapshots.find(path, id_of("old")));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,8 +16,9 @@ class Snapshots {
  public:
   explicit Snapshots(const StateDir& state) : state_(state) {}
 
-  /// A version that cannot be kept, for its size or a full disk, is passed over.
-  void keep(const RepoPath& path, const ObjectId& id, std::string_view text) const;
+  /// A version that cannot be kept, for its size or a full disk, is passed over. A large one is
+  /// still being written on return, which needs no lock; dropping the result waits for that.
+  std::future<void> keep(const RepoPath& path, const ObjectId& id, TextPtr text) const;
   /// Null when it is not kept.
   TextPtr find(const RepoPath& path, const ObjectId& id) const;
   std::vector<ObjectId> versions_of(const RepoPath& path) const;

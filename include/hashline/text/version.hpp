@@ -6,19 +6,12 @@
 #include <optional>
 
 #include "hashline/text/anchors.hpp"
+#include "hashline/text/beside.hpp"
 #include "hashline/text/encoding.hpp"
 #include "hashline/text/object_id.hpp"
 #include "hashline/text/text.hpp"
 
 namespace hashline {
-
-/// Runs `work` on another thread when `bytes` of input make that pay, or else on first use.
-template <typename Work>
-auto start_beside(std::size_t bytes, Work work) {
-  constexpr std::size_t kWorthAThread = std::size_t{512} * 1024;
-  const auto lazily = std::launch::deferred;
-  return std::async(bytes >= kWorthAThread ? std::launch::async | lazily : lazily, std::move(work));
-}
 
 /// One version of a file, as agents see it: its text, with the ID and anchors that name it.
 class Version {
