@@ -112,11 +112,11 @@ const FileHits* HitStream::peek() {
   FileHits file{{*path_ahead_}};
   if (only_paths_) path_ahead_.reset();
   while (path_ahead_ == file.path.text) {
-    const std::optional<std::string> record = running_->read_until('\n');
-    std::string_view rest = record ? std::string_view(*record) : "";
+    std::string record = running_->read_until('\n').value_or("");
+    std::string_view rest = record;
     // A record is cut short only when git dies, which `next_path` reports.
     if (const auto number = parse_number(take_until(rest, '\0'))) {
-      file.hits.push_back({*number - 1, std::string(rest)});
+      file.hits.push_back({*number - 1, std::move(record.erase(0, record.size() - rest.size()))});
     }
     path_ahead_ = next_path();
   }

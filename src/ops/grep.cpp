@@ -55,6 +55,11 @@ LineSet rows_for(const FileMatches& matches, std::size_t before, std::size_t aft
   return rows;
 }
 
+MatchedVersions::Wanted wanted_by(const GrepOptions& options, const Settings& settings) {
+  const bool all = options.report == GrepReport::rows && settings.page_size == SIZE_MAX;
+  return all ? MatchedVersions::Wanted::all : MatchedVersions::Wanted::some;
+}
+
 class Grep {
  public:
   Grep(Workspace& workspace, const GrepOptions& options,
@@ -62,7 +67,8 @@ class Grep {
       : options_(options),
         take_(take),
         search_(workspace.repository(), options.query),
-        versions_(workspace.repository(), options.query, search_),
+        versions_(workspace.repository(), options.query, search_,
+                  wanted_by(options, workspace.settings())),
         notes_(workspace),
         page_(workspace.settings().page_size) {}
 

@@ -1,6 +1,7 @@
 #include "grep_versions.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "hashline/store/files.hpp"
 #include "hashline/text/quote.hpp"
@@ -31,10 +32,13 @@ void drop_phantom(const Lines& lines, std::vector<Hit>& hits) {
 }  // namespace
 
 MatchedVersions::MatchedVersions(const Repository& repository, const SearchQuery& query,
-                                 Search& search)
+                                 Search& search, Wanted wanted)
     : repository_(repository),
       search_(search),
       attributes_(repository, AttributeReader::Index::skipped) {
+  if (!query.in_index && wanted == Wanted::all) {
+    ahead_.emplace(repository, [this] { return next_to_read(); });
+  }
   if (!query.in_index || query.only_paths) return;
   PathSet paths;
   while (std::optional<FileHits> found = search.next()) {
@@ -44,29 +48,48 @@ MatchedVersions::MatchedVersions(const Repository& repository, const SearchQuery
   index_.emplace(repository).expect(paths);
 }
 
+std::optional<FoundFile> MatchedVersions::next_to_read() {
+  std::optional<FileHits> found = search_.next();
+  if (!found) return std::nullopt;
+  FoundFile next{*std::move(found)};
+  if (!behind_symlink(next.found.path)) next.file = known_path(repository_, next.found.path);
+  return next;
+}
+
 std::optional<FileHits> MatchedVersions::next() {
+  if (ahead_) {
+    std::optional<FoundFile> file = ahead_->next();
+    if (!file) return std::nullopt;
+    read_ahead_ = std::move(file->version);
+    return std::move(file->found);
+  }
   if (found_in_index_.empty()) return search_.next();
   FileHits found = std::move(found_in_index_.front());
   found_in_index_.pop_front();
   return found;
 }
 
-ConfinedPath MatchedVersions::confined(const RepoPath& path) {
-  // git lists nothing outside the worktree, so only a symlinked folder can lead there.
+bool MatchedVersions::behind_symlink(const RepoPath& path) {
   for (std::size_t end = 0; (end = path.text.find('/', end + 1)) != path.text.npos;) {
     RepoPath folder{path.text.substr(0, end)};
     if (plain_folders_.contains(folder)) continue;
     const auto status = stat_if_exists(absolute_path(repository_, folder));
-    if (status && S_ISLNK(status->st_mode)) {
-      throw Error(Code::outside_worktree,
-                  formatted("{} is behind a symlink", in_quotes(path.text)));
-    }
+    if (status && S_ISLNK(status->st_mode)) return true;
     plain_folders_.insert(std::move(folder));
+  }
+  return false;
+}
+
+ConfinedPath MatchedVersions::confined(const RepoPath& path) {
+  // git lists nothing outside the worktree, so only a symlinked folder can lead there.
+  if (behind_symlink(path)) {
+    throw Error(Code::outside_worktree, formatted("{} is behind a symlink", in_quotes(path.text)));
   }
   return known_path(repository_, path);
 }
 
 VersionPtr MatchedVersions::load(const ConfinedPath& file) {
+  if (read_ahead_) return std::exchange(read_ahead_, nullptr);
   if (index_) {
     const std::optional<Document> document = index_->index_documents()(file);
     return document ? document->version : nullptr;

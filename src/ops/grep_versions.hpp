@@ -3,6 +3,7 @@
 #include <deque>
 #include <optional>
 
+#include "grep_read_ahead.hpp"
 #include "hashline/git/grep.hpp"
 #include "hashline/ops/git_state.hpp"
 
@@ -12,17 +13,22 @@ namespace hashline {
 /// this program at another, so git's lines are held against ours.
 class MatchedVersions {
  public:
-  MatchedVersions(const Repository& repository, const SearchQuery& query, Search& search);
+  /// Files are read ahead only where all their versions will be asked for.
+  enum class Wanted { some, all };
+  MatchedVersions(const Repository& repository, const SearchQuery& query, Search& search,
+                  Wanted wanted);
 
   /// The search's next file.
   std::optional<FileHits> next();
   /// Throws `outside_worktree` for a tracked file whose folder has become a symlink.
   ConfinedPath confined(const RepoPath& path);
-  /// The version that holds `hits`, which are renewed if the file has changed. Null, with no hits,
-  /// when it is gone. Throws a refusal for a file that cannot be shown.
+  /// The version of the last file that holds `hits`, which are renewed if the file has changed.
+  /// Null, with no hits, when it is gone. Throws a refusal for a file that cannot be shown.
   VersionPtr matched(const ConfinedPath& file, std::vector<Hit>& hits);
 
  private:
+  bool behind_symlink(const RepoPath& path);
+  std::optional<FoundFile> next_to_read();
   VersionPtr load(const ConfinedPath& file);
 
   const Repository& repository_;
@@ -32,6 +38,9 @@ class MatchedVersions {
   std::optional<GitState> index_;
   std::deque<FileHits> found_in_index_;
   PathSet plain_folders_;
+  std::optional<ReadAhead> ahead_;
+  /// Of the last file, until it is asked for.
+  VersionPtr read_ahead_;
 };
 
 }  // namespace hashline

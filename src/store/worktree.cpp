@@ -140,7 +140,8 @@ std::string absolute_path(const Repository& repository, const RepoPath& path) {
   return repository.root() + '/' + path.text;
 }
 
-std::optional<DiskFile> read_disk_file(const Repository& repository, const ConfinedPath& file) {
+std::optional<DiskFile> read_disk_file(const Repository& repository, const ConfinedPath& file,
+                                       std::size_t limit) {
   const std::string path = absolute_path(repository, file.path);
   const std::optional<struct stat> status = stat_if_exists(path);
   if (!status) return std::nullopt;
@@ -150,15 +151,15 @@ std::optional<DiskFile> read_disk_file(const Repository& repository, const Confi
                           S_ISDIR(status->st_mode) ? "a directory" : "not a regular file"));
   }
   const auto refuse_above_limit = [&](std::size_t size) {
-    if (size > kMaxFileSize) {
-      throw Error(Code::too_large, formatted("{} is larger than {} MiB", in_quotes(file.shown),
-                                             kMaxFileSize / kMiB));
+    if (size > limit) {
+      throw Error(Code::too_large,
+                  formatted("{} is larger than {} MiB", in_quotes(file.shown), limit / kMiB));
     }
   };
   refuse_above_limit(static_cast<std::size_t>(status->st_size));
   const Fd opened(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC));
   if (!opened) throw system_failure("open", file.shown);
-  DiskFile disk{read_all(opened.get(), file.shown, kMaxFileSize), (status->st_mode & S_IXUSR) != 0};
+  DiskFile disk{read_all(opened.get(), file.shown, limit), (status->st_mode & S_IXUSR) != 0};
   refuse_above_limit(disk.bytes.size());
   return disk;
 }

@@ -189,6 +189,47 @@ TEST(Grep, AFileThatChangesAfterGitReadItIsSearchedAgain) {
   EXPECT_THAT(shown, ElementsAre("hit", "hit again"));
 }
 
+TEST(Grep, ALongSearchShowsWhatAShortOneDoes) {
+  const Sandbox repo;
+  repo.write(".gitattributes", "latin working-tree-encoding=ISO-8859-1\n");
+  for (int file = 100; file < 500; ++file) {
+    // Together they hold more than is read ahead.
+    repo.write(formatted("first/{}", file), formatted("hit {}\n{:{}}\n", file, "", 40 * file));
+  }
+  repo.write("odd/large", "hit\n" + numbered_lines(120'000));
+  repo.write("odd/late-nul", "hit\n" + std::string(9000, 'x') + '\0');
+  repo.write("odd/latin", "hit caf\xe9\n");
+  repo.write("odd/linked/secret", "hit\n");
+  repo.write("odd/plain", "\xEF\xBB\xBFhit\r\n");
+  repo.commit_all();
+  std::filesystem::rename(repo.path("odd/linked"), repo.outside("moved"));
+  std::filesystem::create_symlink(repo.outside("moved"), repo.path("odd/linked"));
+
+  const Finished odd = repo.hashline({"grep", "hit", "odd"});
+  ASSERT_THAT(odd.output, ::testing::AllOf(HasSubstr("odd/large"), HasSubstr("café"),
+                                           Not(HasSubstr("secret"))));
+  Words read{"read", "--lines", "1"};
+  for (int file = 100; file < 500; ++file) read.push_back(formatted("first/{}", file));
+  const Finished all = repo.hashline({"grep", "hit"});
+  EXPECT_EQ(all.output, repo.succeed(read) + odd.output);
+  EXPECT_EQ(all.errors, odd.errors);
+}
+
+TEST(Grep, AFileThatChangesBeforeItIsReadAheadIsSearchedAgain) {
+  const Sandbox repo;
+  for (int file = 100; file < 200; ++file) repo.write(std::to_string(file), "hit\nother\n");
+  Workspace workspace(Repository::discover(repo.directory()), {});
+  Words shown;
+  grep_files(workspace, {.query = {.patterns = {"hit"}}}, [&](const FileMatches& matches) {
+    // Once git has printed the next file, this one's hits are those of before.
+    if (matches.excerpt.file.shown == "131") repo.write("132", "other\nhit again\n");
+    shown.emplace_back(matches.excerpt.version->lines().text(matches.lines.at(0)));
+  });
+  Words expected(100, "hit");
+  expected[32] = "hit again";
+  EXPECT_EQ(shown, expected);
+}
+
 TEST(Prompt, ExamplesRunAsWritten) {
   const Sandbox repo;
   const std::string prompt = repo.succeed({"prompt"});

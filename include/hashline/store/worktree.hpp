@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "hashline/git/repository.hpp"
+#include "hashline/text/limits.hpp"
 
 namespace hashline {
 
@@ -35,6 +36,7 @@ struct DiskFile {
 
 /// Nothing when there is no such file. Throws `too_large`, and `bad_request` for anything but a
 /// regular file, which is never opened.
-std::optional<DiskFile> read_disk_file(const Repository& repository, const ConfinedPath& file);
+std::optional<DiskFile> read_disk_file(const Repository& repository, const ConfinedPath& file,
+                                       std::size_t limit = kMaxFileSize);
 
 }  // namespace hashline
