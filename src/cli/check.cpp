@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "command.hpp"
+#include "hashline/git/commit.hpp"
 #include "hashline/ops/commit_message.hpp"
 #include "hashline/ops/export.hpp"
 #include "hashline/render/json.hpp"
@@ -43,6 +44,7 @@ Exit report(Context& context, const Result& result, const Report& described) {
 }
 
 Exit verify_index(Context& context) {
+  context.use(HeadStart::on_staged());
   const Verification result = verify_staged(context.workspace(), strictness_of(context),
                                             context.workspace().settings().syntax);
   return report(context, result, report_of(result));
@@ -62,6 +64,7 @@ Exit run_verify(Context& context) {
 }
 
 Exit run_export(Context& context) {
+  context.use(HeadStart::on_objects());
   context.out.write(format_export(export_edits(context.workspace(), context.given.operands())));
   return Exit::done;
 }
@@ -105,12 +108,22 @@ Exit run_replay(Context& context) {
   return report(context, result, report_of(result));
 }
 
+/// git says nothing when a hook refuses.
+Exit check_before_commit(Context& context) {
+  const Exit exit = verify_index(context);
+  context.out.finish();
+  if (exit != Exit::done)
+    write_error("error: nothing was committed: 'git hashline verify' failed\n");
+  return exit;
+}
+
 Exit run_hook(Context& context) {
   const std::vector<std::string>& words = context.given.operands();
-  if (!words.empty() && words.front() == "pre-commit") return verify_index(context);
+  if (!words.empty() && words.front() == "pre-commit") return check_before_commit(context);
   if (words.size() < 2 || words.front() != "commit-msg") {
     throw usage_error("give 'pre-commit', or 'commit-msg' and the message's file");
   }
+  if (!inside_own_commit()) context.use(HeadStart::on_staged());
   const std::string message = read_input(words[1], kMaxFileSize);
   const std::string completed = message_with_trailers(context.workspace(), message);
   if (completed != message) write_file(words[1], completed, O_TRUNC);

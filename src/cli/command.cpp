@@ -39,7 +39,8 @@ Settings Context::settings() {
 Workspace& Context::workspace() {
   if (!workspace_) {
     Settings chosen = settings();
-    workspace_.emplace(repository(), std::move(chosen));
+    workspace_.emplace(repository(), std::move(chosen), Caller::command,
+                       head_start_ ? *std::move(head_start_) : HeadStart());
   }
   return *workspace_;
 }

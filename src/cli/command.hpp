@@ -23,6 +23,8 @@ class Context {
   /// git config, then the flags that override it.
   Settings settings();
   Workspace& workspace();
+  /// Hands the workspace what was started before it, so this comes before all of the above.
+  void use(HeadStart head_start) { head_start_.emplace(std::move(head_start)); }
 
   bool json() const { return given.has("json"); }
   /// For text that agents read: it takes colour only from a terminal, never from git config.
@@ -36,6 +38,7 @@ class Context {
   Output& out;
 
  private:
+  std::optional<HeadStart> head_start_;
   std::optional<Repository> repository_;
   std::optional<Workspace> workspace_;
 };

@@ -27,6 +27,16 @@ Exit report(Context& context, const EditResult& result) {
   return exit_for(result.delivery);
 }
 
+/// Before the input is waited for, so that a mistake in the call shows at once.
+void open_workspace(Context& context) {
+  const Given& given = context.given;
+  given.at_most_one_of({"cached", "stage"});
+  if (given.has("cached") || given.has("stage") || given.has("commit")) {
+    context.use(HeadStart::on_objects());
+  }
+  context.workspace();
+}
+
 Exit submit(Context& context, const std::vector<Request>& requests) {
   ApplyOptions options = ApplyOptions::from(context.workspace().settings());
   options.place = context.given.has("cached") ? Place::index : Place::worktree;
@@ -39,16 +49,14 @@ Exit submit(Context& context, const std::vector<Request>& requests) {
 Exit run_apply(Context& context) {
   const std::vector<std::string>& files = context.given.operands();
   if (files.size() > 1) throw usage_error("give at most one file of requests");
-  context.given.at_most_one_of({"cached", "stage"});
-  context.workspace();
+  open_workspace(context);
   return submit(context,
                 decode_requests(read_input(files.empty() ? "-" : files.front(), kMaxRequestSize)));
 }
 
 Exit run_write(Context& context) {
   if (context.given.operands().size() != 1) throw usage_error("give exactly one path");
-  context.given.at_most_one_of({"cached", "stage"});
-  context.workspace();
+  open_workspace(context);
   std::vector<Request> requests;
   requests.push_back(
       write_request(context.given.operands().front(), read_input("-", kMaxFileSize)));
@@ -58,6 +66,7 @@ Exit run_write(Context& context) {
 Exit run_undo(Context& context) {
   const std::vector<std::string>& ids = context.given.operands();
   if (ids.size() > 1) throw usage_error("give at most one edit");
+  context.use(HeadStart::on_objects());
   const Settings& settings = context.workspace().settings();
   return report(context, undo_edit(context.workspace(),
                                    {ids.empty() ? std::nullopt : std::optional(ids.front()),

@@ -14,6 +14,7 @@ void start_pager(Context& context) {
 }
 
 Exit run_log(Context& context) {
+  context.use(HeadStart::on_objects());
   const Given& given = context.given;
   given.at_most_one_of({"pending", "committed"});
   LogFilter filter{.paths = given.operands(), .agent = given.value("agent")};
@@ -43,6 +44,7 @@ Exit run_log(Context& context) {
 }
 
 Exit run_show(Context& context) {
+  context.use(HeadStart::on_objects());
   const std::vector<std::string>& ids = context.given.operands();
   if (ids.size() + (context.given.has("pending") ? 1 : 0) > 1) {
     throw usage_error("give one edit, or '--pending'");
@@ -67,10 +69,12 @@ Exit run_show(Context& context) {
 }
 
 Exit run_stage(Context& context) {
+  context.use(HeadStart::on_objects());
   return report_delivery(context, stage_edits(context.workspace(), context.given.operands()));
 }
 
 Exit run_commit(Context& context) {
+  context.use(HeadStart::on_objects());
   const Given& given = context.given;
   given.at_most_one_of({"each", "whole", "amend"});
   if (given.has("amend")) {

@@ -18,6 +18,12 @@ std::string without_symlinks(const fs::path& path) {
   return failure ? path : resolved;
 }
 
+/// These variables would hold back answers, or change what `literal_pathspec` means.
+void add_removals(std::vector<std::string>& environment) {
+  environment.insert(environment.end(), {"GIT_FLUSH", "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS",
+                                         "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"});
+}
+
 }  // namespace
 
 Repository Repository::discover(const std::string& directory) {
@@ -35,10 +41,14 @@ Repository Repository::discover(const std::string& directory) {
     repository.environment_ = {"GIT_DIR=" + repository.git_dir(),
                                "GIT_WORK_TREE=" + repository.root()};
   }
-  // These would hold back answers, or change what `literal_pathspec` means.
-  repository.environment_.insert(repository.environment_.end(),
-                                 {"GIT_FLUSH", "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS",
-                                  "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"});
+  add_removals(repository.environment_);
+  return repository;
+}
+
+Repository Repository::presumed() {
+  Repository repository;
+  repository.layout_.root = repository.start_ = fs::current_path();
+  add_removals(repository.environment_);
   return repository;
 }
 

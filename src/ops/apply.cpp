@@ -43,6 +43,7 @@ EditResult apply_requests(Workspace& workspace, const std::vector<Request>& requ
       PathSet paths;
       for (const Request& request : requests) paths.insert(confine(repository, request.path).path);
       turn.git().expect(paths);
+      if (options.commit) turn.git().expect_staged();
     }
     return plan_requests(turn, requests,
                          {.source = options.place == Place::index ? turn.git().index_documents()

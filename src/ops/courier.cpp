@@ -101,8 +101,9 @@ void Courier::plan(std::optional<Committer>& committer) {
   for (const Transition& transition : for_index) {
     delivery_.staged.push_back(shown_path(turn_.repository(), transition.path()));
   }
-  if (landing_.commit && for_head.empty())
+  if (landing_.commit && for_head.empty()) {
     delivery_.notes.emplace_back("there was nothing to commit");
+  }
   if (for_head.empty()) return;
   store_blobs(git, for_head, Keep::yes, for_index);
   committer.emplace(turn_, std::move(for_head), staged_ ? &*staged_ : nullptr, landing_.message);

@@ -23,14 +23,16 @@ std::optional<Document> document_if_file(GitState& git, const ConfinedPath& file
 
 }  // namespace
 
-GitState::GitState(const Repository& repository)
+GitState::GitState(const Repository& repository, HeadStart* head_start)
     : repository_(repository),
+      head_start_(head_start),
       index_stamp_(stamp_of(repository.index_file())),
       has_filter_drivers_(repository.config().has_section("filter")),
       attributes_(repository, repository.config().get_bool("core.sparsecheckout").value_or(false)
                                   ? AttributeReader::Index::consulted
                                   : AttributeReader::Index::skipped),
-      writer_(repository) {}
+      writer_(repository),
+      objects_(head_start != nullptr ? head_start->take_objects() : std::nullopt) {}
 
 ObjectReader& GitState::objects() {
   if (!objects_) objects_.emplace(repository_);
@@ -74,9 +76,11 @@ void GitState::expect_staged() {
 }
 
 void GitState::glance_at_staged() {
-  if (!staged_ && !comparing_) {
-    comparing_.emplace(diff_index(repository_, "HEAD", repository_.index_file()));
-  }
+  if (staged_ || comparing_) return;
+  std::optional<Process> early =
+      head_start_ != nullptr ? head_start_->take_staged(repository_, index_stamp_) : std::nullopt;
+  comparing_.emplace(early ? *std::move(early)
+                           : diff_index(repository_, "HEAD", repository_.index_file()));
 }
 
 const EntryChanges& GitState::staged() {

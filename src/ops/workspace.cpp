@@ -5,10 +5,11 @@
 
 namespace hashline {
 
-Workspace::Workspace(Repository repository, Settings settings, Caller caller)
+Workspace::Workspace(Repository repository, Settings settings, Caller caller, HeadStart head_start)
     : repository_(std::move(repository)),
       settings_(std::move(settings)),
       caller_(caller),
+      head_start_(std::move(head_start)),
       state_(repository_),
       memory_(caller == Caller::command ? Memory(state_, settings_.agent) : Memory()) {}
 
@@ -26,7 +27,7 @@ Turn::~Turn() {
 GitState& Turn::git() {
   if (git_) return *git_;
   if (workspace_.caller_ == Caller::server) workspace_.repository_.reload_config();
-  git_ = std::make_unique<GitState>(repository());
+  git_ = std::make_unique<GitState>(repository(), &workspace_.head_start_);
   return *git_;
 }
 

@@ -1,3 +1,7 @@
+#include <chrono>
+#include <thread>
+
+#include "hashline/store/lock.hpp"
 #include "hashline/text/strings.hpp"
 #include "support/sandbox.hpp"
 
@@ -331,6 +335,35 @@ TEST_F(Recorded, VerifyIsSilentOnRecordedAndHandChangesUnlessStrict) {
   EXPECT_EQ(strict.status, 1);
   EXPECT_THAT(strict.output, ::testing::AllOf(HasSubstr("a.txt:30:"), HasSubstr("+by hand"),
                                               Not(HasSubstr("+new 10"))));
+}
+
+TEST_F(Recorded, VerifyChecksTheIndexAsItIsOnceItHasItsTurn) {
+  repo.set_variable("GIT_INDEX_FILE=.git/index");
+  std::optional<Lock> lock(repo.path(".git"));
+  Process verify = repo.start({"git-hashline", "verify", "--strict"});
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  by_hand("line 30", "by hand");
+  repo.git({"add", "a.txt"});
+  lock.reset();
+  EXPECT_THAT(verify.finish().output, HasSubstr("+by hand"));
+}
+
+TEST_F(Recorded, VerifyChecksTheWholeIndexFromAnyFolder) {
+  repo.write("folder/c.txt", "c\n");
+  by_hand("line 30", "by hand");
+  repo.git({"add", "a.txt"});
+  repo.git({"config", "diff.relative", "true"});
+  repo.set_variable("GIT_INDEX_FILE=" + repo.path(".git/index"));
+  repo.enter("folder");
+  EXPECT_THAT(repo.hashline({"verify", "--strict"}).output, HasSubstr("+by hand"));
+}
+
+TEST_F(Recorded, TheHookSaysThatItStoppedTheCommit) {
+  repo.git({"config", "hashline.strict", "true"});
+  by_hand("line 30", "by hand");
+  const Finished commit = repo.run({"git", "commit", "-am", "By hand"});
+  EXPECT_EQ(commit.status, 1);
+  EXPECT_THAT(commit.errors, HasSubstr("nothing was committed"));
 }
 
 TEST_F(Recorded, TheHooksDoNotDependOnTheWorkingTree) {

@@ -8,6 +8,7 @@
 #include "hashline/git/index.hpp"
 #include "hashline/git/objects.hpp"
 #include "hashline/ops/documents.hpp"
+#include "hashline/ops/head_start.hpp"
 
 namespace hashline {
 
@@ -18,7 +19,7 @@ namespace hashline {
 /// does not depend on either. Only a filtered file goes through smudge and clean.
 class GitState {
  public:
-  explicit GitState(const Repository& repository);
+  explicit GitState(const Repository& repository, HeadStart* head_start = nullptr);
 
   /// Starts on the answers for these paths, so that git works while we do.
   void expect(const PathSet& paths);
@@ -74,6 +75,7 @@ class GitState {
   std::string worktree_bytes(const RepoPath& path, const FileState& file);
 
   const Repository& repository_;
+  HeadStart* head_start_;
   std::string index_stamp_;
   bool has_filter_drivers_;
   AttributeReader attributes_;

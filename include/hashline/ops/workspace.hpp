@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "hashline/git/attributes.hpp"
+#include "hashline/ops/head_start.hpp"
 #include "hashline/ops/settings.hpp"
 #include "hashline/ops/version_cache.hpp"
 #include "hashline/store/journal.hpp"
@@ -22,7 +23,8 @@ enum class Caller { command, server };
 /// One caller's view of one worktree. It may serve many operations, one at a time.
 class Workspace {
  public:
-  Workspace(Repository repository, Settings settings, Caller caller = Caller::command);
+  Workspace(Repository repository, Settings settings, Caller caller = Caller::command,
+            HeadStart head_start = {});
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
 
@@ -42,6 +44,7 @@ class Workspace {
   Repository repository_;
   Settings settings_;
   Caller caller_;
+  HeadStart head_start_;
   StateDir state_;
   Memory memory_;
   VersionCache cache_;

@@ -1,0 +1,47 @@
+#include "hashline/ops/head_start.hpp"
+
+#include <cstdlib>
+
+#include "hashline/git/index.hpp"
+#include "hashline/store/files.hpp"
+
+namespace hashline {
+namespace {
+
+template <typename Value>
+std::optional<Value> take(std::optional<Value>& held) {
+  std::optional<Value> taken = std::move(held);
+  held.reset();
+  return taken;
+}
+
+}  // namespace
+
+HeadStart HeadStart::on_objects() {
+  HeadStart start;
+  start.objects_.emplace(Repository::presumed());
+  return start;
+}
+
+HeadStart HeadStart::on_staged() {
+  HeadStart start;
+  const char* index = std::getenv("GIT_INDEX_FILE");
+  if (index == nullptr) return start;
+  const Repository repository = Repository::presumed();
+  start.directory_ = repository.root();
+  start.index_stamp_ = stamp_of(index);
+  start.staged_.emplace(diff_index(repository, "HEAD", index));
+  return start;
+}
+
+std::optional<ObjectReader> HeadStart::take_objects() {
+  return take(objects_);
+}
+
+std::optional<Process> HeadStart::take_staged(const Repository& repository,
+                                              const std::string& index_stamp) {
+  if (directory_ != repository.root() || index_stamp_ != index_stamp) staged_.reset();
+  return take(staged_);
+}
+
+}  // namespace hashline
