@@ -23,7 +23,7 @@ Exit run(Context& context) {
 
   const ReadResult result = read_files(context.workspace(), given.operands(), options);
   if (context.json()) {
-    context.out.write(to_json(result));
+    write_json(result, context.out.sink());
   } else {
     for (const FileView& view : result.files) {
       render_view(view, Context::answer_style(), context.out.sink());

@@ -39,15 +39,20 @@ ObjectReader& GitState::objects() {
   return *objects_;
 }
 
-void GitState::expect(const PathSet& paths) {
+bool GitState::start_listing(const PathSet& paths) {
   PathSet fresh;
   for (const RepoPath& path : paths) {
     if (listed_.insert(path).second) fresh.insert(path);
   }
-  if (fresh.empty()) return;
+  if (fresh.empty()) return false;
   take_listing();
-  objects();
   listing_.emplace(list_index(repository_, fresh));
+  return true;
+}
+
+void GitState::expect(const PathSet& paths) {
+  if (!start_listing(paths)) return;
+  objects();
   if (has_filter_drivers_) attributes_.warm_up();
 }
 
@@ -98,7 +103,7 @@ const EntryChanges& GitState::staged() {
 }
 
 const IndexEntry* GitState::listed(const RepoPath& path) {
-  expect({path});
+  start_listing({path});
   take_listing();
   const auto found = index_.find(path);
   return found == index_.end() ? nullptr : &found->second;

@@ -2,10 +2,21 @@
 
 #include <array>
 
+#include "json_rows.hpp"
 #include "json_values.hpp"
 
 namespace hashline {
 namespace {
+
+JsonValue without_rows(const Excerpt& excerpt) {
+  const Version& version = *excerpt.version;
+  const Tag tag(version.id());
+  return {{"path", excerpt.file.shown},
+          {"header", header_line(excerpt.file.shown, tag)},
+          {"tag", tag.shown()},
+          {"blob", version.id().hex()},
+          {"line_count", version.lines().size()}};
+}
 
 JsonValue span_value(LineSpan span) {
   return {{"start", span.begin + 1}, {"count", span.size()}};
@@ -29,9 +40,10 @@ JsonValue problems_value(const std::vector<Problem>& problems) {
   return value;
 }
 
+/// All but `lines`.
 JsonValue view_value(const FileView& view) {
   static constexpr std::array kStatusNames{"clean", "modified", "untracked"};
-  JsonValue value = excerpt_value(view.excerpt);
+  JsonValue value = without_rows(view.excerpt);
   if (view.status) {
     value["index_blob"] = view.index_id ? JsonValue(view.index_id->hex()) : JsonValue();
     value["state"] = kStatusNames.at(static_cast<std::size_t>(*view.status));
@@ -72,10 +84,6 @@ JsonValue answer_value(const FileAnswer& answer, bool only_checked) {
   return value;
 }
 
-std::string dumped(const JsonValue& value) {
-  return value.dump(-1, ' ', false, JsonValue::error_handler_t::replace);
-}
-
 /// A binary value stands for JSON that is written already.
 void append_value(const JsonValue& value, std::string& out) {
   if (value.is_binary()) {
@@ -93,26 +101,19 @@ void append_value(const JsonValue& value, std::string& out) {
   }
 }
 
-/// Written at once, since as values the rows would take hundreds of bytes each.
-JsonValue rows_value(const Excerpt& excerpt) {
-  std::vector<std::uint8_t> rows{'['};
-  for (const LineSpan& span : excerpt.rows.spans()) {
-    const Anchors& anchors = excerpt.version->anchors();
-    for (std::size_t line = span.begin; line < span.end; ++line) {
-      const std::string anchor = excerpt.format == RowFormat::line
-                                     ? ""
-                                     : formatted(R"("anchor":"{}",)", anchors[line].shown());
-      const std::string row =
-          formatted(R"({}{{"line":{},{}"text":{}}})", rows.size() > 1 ? "," : "", line + 1, anchor,
-                    dumped(excerpt.version->lines().text(line)));
-      rows.insert(rows.end(), row.begin(), row.end());
-    }
-  }
-  rows.push_back(']');
-  return JsonValue::binary(std::move(rows));
+/// The start of an object that is not empty, up to the value of one more key.
+std::string opened(const JsonValue& object, std::string_view key) {
+  std::string out;
+  append_value(object, out);
+  out.back() = ',';
+  return out + dumped(key) + ':';
 }
 
 }  // namespace
+
+std::string dumped(const JsonValue& value) {
+  return value.dump(-1, ' ', false, JsonValue::error_handler_t::replace);
+}
 
 std::string document(const JsonValue& value) {
   std::string out;
@@ -122,14 +123,12 @@ std::string document(const JsonValue& value) {
 }
 
 JsonValue excerpt_value(const Excerpt& excerpt) {
-  const Version& version = *excerpt.version;
-  const Tag tag(version.id());
-  JsonValue value = {{"path", excerpt.file.shown},
-                     {"header", header_line(excerpt.file.shown, tag)},
-                     {"tag", tag.shown()},
-                     {"blob", version.id().hex()},
-                     {"line_count", version.lines().size()}};
-  value["lines"] = rows_value(excerpt);
+  std::vector<std::uint8_t> rows;
+  write_json_rows(excerpt, [&rows](std::string_view piece) {
+    rows.insert(rows.end(), piece.begin(), piece.end());
+  });
+  JsonValue value = without_rows(excerpt);
+  value["lines"] = JsonValue::binary(std::move(rows));
   return value;
 }
 
@@ -162,11 +161,15 @@ std::string to_json(const Error& error) {
   return document(value);
 }
 
-std::string to_json(const ReadResult& result) {
-  JsonValue value = problems_value(result.problems);
-  value["files"] = JsonValue::array();
-  for (const FileView& view : result.files) value["files"].push_back(view_value(view));
-  return document(value);
+void write_json(const ReadResult& result, const Sink& sink) {
+  sink(opened(problems_value(result.problems), "files") + '[');
+  for (const FileView& view : result.files) {
+    if (&view != &result.files.front()) sink(",");
+    sink(opened(view_value(view), "lines"));
+    write_json_rows(view.excerpt, sink);
+    sink("}");
+  }
+  sink("]}\n");
 }
 
 std::string to_json(const EditResult& result) {

@@ -12,6 +12,8 @@ namespace hashline {
 using JsonValue = nlohmann::ordered_json;
 
 /// Bytes that are not UTF-8 become U+FFFD.
+std::string dumped(const JsonValue& value);
+/// Likewise, with a final newline. It takes the values of `excerpt_value` too.
 std::string document(const JsonValue& value);
 
 /// `path`, `header`, `tag`, `blob`, `line_count` and `lines`.

@@ -152,6 +152,27 @@ TEST(Read, KeepsALargeVersionForThreeWayBeforeItEnds) {
   EXPECT_TRUE(repo.read("a.txt") == "top\n" + replaced(text, "line 50\n", "new\n"));
 }
 
+TEST(Read, GivesEveryRowOfSeveralFilesInJson) {
+  const Sandbox repo;
+  const Words odd{"plain", "", "\"quoted\"", "back\\slash", "\ttab", "\x7f", "é", "\x1b[0m"};
+  repo.write("odd", join(odd, "\n") + "\ncaf\xe9\n");
+  repo.write("long", numbered_lines(5000));
+  repo.write("empty", "");
+  const Json result = repo.json({"read", "odd", "missing", "long", "empty"});
+  EXPECT_EQ(result["code"], "not_found");
+  const Json& files = result["files"];
+  ASSERT_EQ(files.size(), 3);
+  for (std::size_t line = 0; line < odd.size(); ++line) {
+    EXPECT_EQ(files[0]["lines"][line]["text"], odd[line]);
+  }
+  EXPECT_EQ(files[0]["lines"].back()["text"], "caf\uFFFD");
+  EXPECT_EQ(files[1]["lines"].size(), 5000);
+  EXPECT_EQ(
+      files[1]["lines"].back(),
+      (Json{{"line", 5000}, {"anchor", repo.view("long").anchor[5000]}, {"text", "line 5000"}}));
+  EXPECT_EQ(files[2]["lines"], Json::array());
+}
+
 TEST(Streams, ThatDoNotBlockAreWaitedFor) {
   const Sandbox repo;
   const std::string text = numbered_lines(50'000);

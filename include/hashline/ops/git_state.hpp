@@ -69,6 +69,8 @@ class GitState {
   bool commits_as(const RepoPath& path, const Version& version, const ObjectId& id);
 
  private:
+  /// False when all are listed already.
+  bool start_listing(const PathSet& paths);
   void take_listing();
   const IndexEntry* listed(const RepoPath& path);
   bool may_be_filtered(std::string_view text) const;

@@ -6,13 +6,15 @@
 #include "hashline/ops/log.hpp"
 #include "hashline/ops/read.hpp"
 #include "hashline/ops/verify.hpp"
+#include "hashline/render/output.hpp"
 
 // Each function gives one JSON document, with a final newline. The keys are in docs/json.md.
 
 namespace hashline {
 
 std::string to_json(const Error& error);
-std::string to_json(const ReadResult& result);
+/// Piece by piece, since it is twice as large as the files.
+void write_json(const ReadResult& result, const Sink& sink);
 std::string to_json(const EditResult& result);
 std::string to_json(const Delivery& delivery);
 std::string to_json(const Repository& repository, const Log& log, bool with_diffs);

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "hashline/ops/results.hpp"
+#include "hashline/render/output.hpp"
+
+namespace hashline {
+
+/// Writes the array `lines` as text. As JSON values its rows would take hundreds of bytes each.
+void write_json_rows(const Excerpt& excerpt, const Sink& sink);
+
+}  // namespace hashline
