@@ -6,7 +6,6 @@
 #include "brackets.hpp"
 #include "faults.hpp"
 #include "source.hpp"
-#include "stand_in.hpp"
 
 namespace hashline {
 namespace {
@@ -69,21 +68,6 @@ std::size_t line_to_blame(const Fault& fault, std::span<const Hunk> hunks) {
 bool has_errors(const Parsed& version) {
   return version.tree.language().quirk != Quirk::kForgiving &&
          syntax::Source(version.tree, version.lines).has_errors;
-}
-
-bool provably_adds_no_error(const Language& language, const Lines& before, const Lines& after,
-                            std::span<const Splice> splices) {
-  if (splices.empty() || language.quirk == Quirk::kForgiving) return true;
-  const std::optional<std::string> stand_in =
-      language.quirk == Quirk::kIndentation
-          ? syntax::stand_in_by_indentation(before, after, splices)
-      : language.lexis != Lexis::kUnknown
-          ? syntax::stand_in_by_braces(language.lexis, before, after, splices)
-          : std::nullopt;
-  if (!stand_in) return false;
-  const Lines lines(*stand_in);
-  const std::optional<SyntaxTree> tree = SyntaxTree::parse(language, lines);
-  return tree && !has_errors({*tree, lines});
 }
 
 std::optional<std::size_t> first_added_error(const Parsed& before, const Parsed& after,

@@ -21,7 +21,7 @@ enum class Quirk {
 };
 
 /// How a language with braces writes its comments and literals, where a small lexer can tell.
-enum class Lexis { kUnknown, kC, kGo, kJava, kRust, kTypeScript, kJsx };
+enum class Lexis { kUnknown, kC, kGo, kJava, kRust, kTypeScript, kJsx, kJson };
 
 /// Apart from `files` and `reserved`, the sets hold the grammar's names for kinds of node.
 struct Language {

@@ -246,6 +246,35 @@ TEST(LocalProof, NeverPassesWhatAFullParseRejectsBetweenBraces) {
   }
 }
 
+TEST(LocalProof, TakesDistantEditsOneByOne) {
+  // Between the edits stands what the parser rejects, so no stand-in for both could parse.
+  const auto file = [](const std::string& function, const char* flaw) {
+    return repeated(function, 200) + flaw + repeated(function, 200);
+  };
+  const Sample python("a.py", file("def f():\n    a()\n    b()\n", "x = = 1\n"));
+  const Sample c("a.c", file("void f() {\n    a();\n}\n", "int = = 1;\n"));
+  for (const Sample* before : {&python, &c}) {
+    const auto proven_with = [before](const std::string& first, const std::string& last) {
+      const LineEdit edits[] = {{{31, 32}, {"    x();", "    y();", "    z();", first}},
+                                {{301, 301}, {"    x();"}},
+                                {{1172, 1173}, {last}}};
+      const std::vector<Splice> splices = make_splices(before->lines, edits);
+      const std::string after = apply_splices(before->text, splices);
+      return provably_adds_no_error(before->tree.language(), before->lines, Lines(after), splices);
+    };
+    EXPECT_TRUE(proven_with("    z();", "    z();"));
+    EXPECT_FALSE(proven_with("    z = = 1;", "    z();"));
+    EXPECT_FALSE(proven_with("    z();", "    z = = 1;"));
+  }
+}
+
+TEST(LocalProof, PassesJsonThatIsValidAfterTheEdit) {
+  const Sample before("a.json", "{\n\"a\": 1,\n\"b\": 2\n}\n");
+  EXPECT_TRUE(proven(before, {{1, 2}, {R"("a": [true, "é"],)"}}));
+  EXPECT_FALSE(proven(before, {{1, 2}, {R"("a": 1)"}}));
+  EXPECT_FALSE(proven(before, {{2, 3}, {}}));
+}
+
 TEST(LocalProof, LeavesAStrayCaseInCToAFullParse) {
   const Sample before("a.c", repeated("int a;\n", 20) + "void f() {\n}\n");
   EXPECT_TRUE(proven(before, {{5, 5}, {"int b;"}}));
