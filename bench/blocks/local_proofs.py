@@ -37,6 +37,13 @@ def random_edit(lines: list[str], chance: random.Random) -> Edit:
     ])  # fmt: skip
 
 
+def random_request(lines: list[str], chance: random.Random) -> list[Edit]:
+    """One edit, or two that do not meet."""
+    first, second = sorted(random_edit(lines, chance) for _ in range(2))
+    apart = first[0] + first[1] < second[0]
+    return chance.choice([[first], [second], [first, second] if apart else [first]])
+
+
 def main(program: str, edits_per_file: str, *folders: str) -> int:
     driver = Driver(program)
     chance = random.Random(0)
@@ -46,15 +53,15 @@ def main(program: str, edits_per_file: str, *folders: str) -> int:
         if not 50 < len(lines) < 5000 or "\r" in text or not driver.ask(path=path.name, text=""):
             continue
         for _ in range(int(edits_per_file)):
-            edit = random_edit(lines, chance)
-            if not (answer := driver.ask(path=path.name, text=text, edits=[edit])):
+            edits = random_request(lines, chance)
+            if not (answer := driver.ask(path=path.name, text=text, edits=edits)):
                 continue
             tally = counts[answer["language"]]
             tally.update(edits=1, harmless=not answer["added"], proven=answer["proven"])
             if answer["proven"] and answer["added"]:
                 kind = "in_files_with_errors" if answer["had_errors"] else "wrong"
                 tally[kind] += 1
-                print(f"{path}: {kind}: {edit}, error at {answer['added']}", file=sys.stderr)
+                print(f"{path}: {kind}: {edits}, error at {answer['added']}", file=sys.stderr)
     for language, tally in sorted(counts.items()):
         if tally["proven"] > 0:
             print(language, dict(tally))

@@ -4,7 +4,9 @@ import hashlib
 import random
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from sandbox import Sandbox, parse_rows, raw_lines
@@ -71,6 +73,12 @@ class Document:
 
     def content(self) -> bytes:
         return b"".join(self.lines)
+
+    def narrow(self, suits: Callable[[int], bool], most: int) -> bool:
+        """Keeps the edits to a sample of the line numbers that suit. False if there are none."""
+        shuffled = self._rng.sample(self._places, len(self._places))
+        self._places = list(islice((at for at in shuffled if suits(at + 1)), most))
+        return bool(self._places)
 
     def next_edit(self) -> Edit:
         """Changes the model, which the file then has to follow."""

@@ -52,28 +52,32 @@ def comparisons_at(fixtures: Fixtures, sources: Sources, size: Size) -> Iterator
 
         return set_up
 
-    def peer(make: Callable[[list[Document]], list[Trial]]) -> Callable[[], Trial]:
+    def together(make: Callable[[list[Document]], list[Trial]]) -> Callable[[], Trial]:
         return lambda: trials.in_turn(make(documents()))
 
     def row(name: str, set_up: Callable[[], Trial], target: float | None = None) -> Contender:
-        bounded = size.size if target else None
+        bounded = None if name.startswith(("peer", "floor")) else size.size
         return Contender(f"{sources.name} {size.name}: {name}", set_up, target, bounded)
 
     reads = [
         row("read", each(trials.read), size.read),
         row("read, new version", each(trials.read_new_version), size.read),
         row("read through `git hashline`", each(trials.read, "git", "hashline")),
+        row("read --json", each(trials.read_json)),
         row("MCP read", served(trials.read_page), size.mcp_read),
     ]
     yield Comparison(Contender("`git hash-object`", each(trials.hash_object)), reads, size.rounds)
     edits = [
         row("apply, syntax off", each(trials.apply, "--syntax=off"), size.unchecked_apply),
         row("apply", each(trials.apply), size.apply),
+        row("apply, two places", each(trials.apply_two), size.apply),
         row("MCP edit", served(trials.edit), size.mcp_edit),
         row("floor: write, sync and rename", each(trials.replace_durably)),
-        row("peer `apply_patch`", peer(fixtures.peers.apply_patch)),
-        row("peer `@oh-my-pi/hashline`, in process", peer(fixtures.peers.oh_my_pi)),
+        row("peer `apply_patch`", together(fixtures.peers.apply_patch)),
+        row("peer `@oh-my-pi/hashline`, in process", together(fixtures.peers.oh_my_pi)),
     ]
+    if size.size <= LARGEST_REAL_FILE:
+        edits.insert(3, row("apply, a block", together(trials.apply_block)))
     yield Comparison(Contender("`git apply`", each(trials.git_apply)), edits, size.rounds)
 
 

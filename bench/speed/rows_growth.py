@@ -116,6 +116,10 @@ def server_memory(fixtures: Fixtures) -> str:
     contents = fixtures.sources.near(TYPICAL_SIZE, 20)
     documents = fixtures.documents(contents, fixtures.sources.suffix)
     server = McpServer(documents[0].box)
+
+    def size_after(what: str) -> str:
+        return f"{server.resident_bytes() / MEGABYTE:.1f} MB after {what}"
+
     sizes = []
     marks = (1000, 100_000 // fixtures.shrink)
     for calls in range(10, marks[-1] + 1, 10):
@@ -125,7 +129,8 @@ def server_memory(fixtures: Fixtures) -> str:
         server.call("edit", server.next_request(document))
         document.check()
         if calls in marks:
-            # An idle server fills its cache of parses, which is then the same at both marks.
-            time.sleep(1)
-            sizes.append(f"{server.resident_bytes() / MEGABYTE:.1f} MB after {calls:,} calls")
+            sizes.append(size_after(f"{calls:,} calls"))
+    # An idle server fills its cache of parses.
+    time.sleep(1)
+    sizes.append(size_after("an idle second"))
     return f"The server's memory: {', '.join(sizes)}."

@@ -12,6 +12,12 @@ from speed.measure import Comparison, Contender, Meter, Trial, expect
 from speed.servers import McpServer
 
 COMMON_WORD = "return"
+IDLE_HOOK = """#!/bin/sh
+git diff-index --cached HEAD >/dev/null &
+git config --list >/dev/null
+wait
+exec git-hashline --version >/dev/null
+"""
 
 
 def git_commit(document: Document) -> Trial:
@@ -46,6 +52,15 @@ def plain_commit(document: Document, hooked: bool) -> Trial:
     return trial
 
 
+def commit_with_idle_hooks(document: Document) -> Trial:
+    """The processes that the hooks start, with none of their work."""
+    for name in ("pre-commit", "commit-msg"):
+        hook = document.box.root / ".git" / "hooks" / name
+        hook.write_text(IDLE_HOOK)
+        hook.chmod(0o755)
+    return plain_commit(document, hooked=False)
+
+
 def commits(fixtures: Fixtures) -> Iterator[Comparison]:
     files = 100_000 // fixtures.shrink
 
@@ -64,9 +79,9 @@ def commits(fixtures: Fixtures) -> Iterator[Comparison]:
         yield Comparison(Contender("small repository", small(make)), [row], 100)
     # The hooks may add twice the time of the commit.
     row = Contender("`git commit` with both hooks", small(partial(plain_commit, hooked=True)), 3)
-    yield Comparison(
-        Contender("`git commit`", small(partial(plain_commit, hooked=False))), [row], 60
-    )
+    floor = Contender("floor: the hooks' processes alone", small(commit_with_idle_hooks))
+    baseline = Contender("`git commit`", small(partial(plain_commit, hooked=False)))
+    yield Comparison(baseline, [row, floor], 60)
 
 
 def searches(fixtures: Fixtures) -> Iterator[Comparison]:

@@ -1,8 +1,10 @@
 """One checked run of a command on a document."""
 
+import json
 import os
 import time
 from collections.abc import Iterable
+from functools import partial
 from itertools import cycle
 
 from sandbox import encoded
@@ -28,6 +30,15 @@ def read(document: Document, *program: str) -> Trial:
     def trial(meter: Meter) -> None:
         output = meter.run(document.box, *program or [document.box.program], "read", document.path)
         check_read(output, document.path, document.content())
+
+    return trial
+
+
+def read_json(document: Document) -> Trial:
+    def trial(meter: Meter) -> None:
+        (file,) = json.loads(meter.hashline(document.box, "read", "--json", document.path))["files"]
+        text = "".join(f"{row['text']}\n" for row in file["lines"])
+        expect(text == document.content().decode(errors="replace"), "the rows")
 
     return trial
 
@@ -88,6 +99,35 @@ def apply(document: Document, *options: str) -> Trial:
         document.check()
 
     return trial
+
+
+def apply_two(document: Document) -> Trial:
+    def trial(meter: Meter) -> None:
+        request, other = document.next_request(), document.next_request()
+        if other["patch"][0]["old_range"] == request["patch"][0]["old_range"]:
+            request["patch"].clear()
+        request["patch"] += other["patch"]
+        meter.hashline(document.box, "apply", stdin=encoded(request))
+        document.check()
+
+    return trial
+
+
+def apply_block(documents: list[Document]) -> list[Trial]:
+    """Replaces blocks of one line, in the documents that have some."""
+
+    def is_block(document: Document, number: int) -> bool:
+        answer = document.box.answer("read", "--block", str(number), document.path)
+        return bool(answer["ok"]) and len(answer["files"][0]["lines"]) == 1
+
+    def trial(document: Document, meter: Meter) -> None:
+        request = document.next_request()
+        (change,) = request["patch"]
+        change["block"] = change.pop("old_range")[0]
+        meter.hashline(document.box, "apply", stdin=encoded(request))
+        document.check()
+
+    return [partial(trial, each) for each in documents if each.narrow(partial(is_block, each), 20)]
 
 
 def edit(server: McpServer, document: Document) -> Trial:
