@@ -123,7 +123,9 @@ Exit run_hook(Context& context) {
   if (words.size() < 2 || words.front() != "commit-msg") {
     throw usage_error("give 'pre-commit', or 'commit-msg' and the message's file");
   }
-  if (!inside_own_commit()) context.use(HeadStart::on_staged());
+  // This program's own commits have their trailers already.
+  if (inside_own_commit()) return Exit::done;
+  context.use(HeadStart::on_staged());
   const std::string message = read_input(words[1], kMaxFileSize);
   const std::string completed = message_with_trailers(context.workspace(), message);
   if (completed != message) write_file(words[1], completed, O_TRUNC);

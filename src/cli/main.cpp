@@ -1,3 +1,5 @@
+#include <fcntl.h>
+
 #include <algorithm>
 #include <array>
 #include <csignal>
@@ -65,6 +67,14 @@ void bring_command_forward(std::vector<std::string>& words) {
   if (word != words.end()) std::rotate(words.begin(), word, word + 1);
 }
 
+/// A file opened later would take a closed stream's number, and get what is meant for the stream.
+/// The stand-in is opened the wrong way, so that its use still fails.
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
 class Invocation {
  public:
   explicit Invocation(std::vector<std::string> words) : words_(std::move(words)) {
@@ -78,7 +88,6 @@ class Invocation {
       return exit;
     } catch (const Error& error) {
       return fail(error);
-
     } catch (const std::exception& failure) {
       return fail({Code::fatal, failure.what()});
     }
@@ -132,6 +141,7 @@ class Invocation {
 }  // namespace hashline::cli
 
 int main(int argc, char** argv) {
+  hashline::cli::occupy_closed_streams();
   // Both come back as errors from `write`, after which a transaction can be rolled back.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -20,8 +20,6 @@ std::string comment_mark(const Config& config) {
 }  // namespace
 
 std::string message_with_trailers(Workspace& workspace, const std::string& message) {
-  // This program's own commits have theirs already.
-  if (inside_own_commit()) return message;
   Turn turn(workspace);
   turn.git().glance_at_staged();
   if (is_merging(turn.repository())) return message;

@@ -56,7 +56,8 @@ LineSet rows_for(const FileMatches& matches, std::size_t before, std::size_t aft
 }
 
 MatchedVersions::Wanted wanted_by(const GrepOptions& options, const Settings& settings) {
-  const bool all = options.report == GrepReport::rows && settings.page_size == SIZE_MAX;
+  const bool all = options.report == GrepReport::rows && options.most_per_file > 0 &&
+                   settings.page_size == SIZE_MAX;
   return all ? MatchedVersions::Wanted::all : MatchedVersions::Wanted::some;
 }
 

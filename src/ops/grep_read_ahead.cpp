@@ -30,7 +30,7 @@ VersionPtr read_plain(const Repository& repository, const ConfinedPath& file) {
     version->id();
     version->anchors();
     return version;
-  } catch (const Error&) {
+  } catch (const std::exception&) {
     // The caller reads it again, and reports what is wrong.
     return nullptr;
   }

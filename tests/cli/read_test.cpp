@@ -173,6 +173,16 @@ TEST(Read, GivesEveryRowOfSeveralFilesInJson) {
   EXPECT_EQ(files[2]["lines"], Json::array());
 }
 
+TEST(Streams, ThatAreClosedFailAndAreNotTakenByOtherFiles) {
+  const Sandbox repo;
+  repo.write("a.txt", numbered_lines(100'000));
+  for (const std::string words : {"log --json", "read a.txt"}) {
+    const Finished finished = repo.run({"sh", "-c", "git-hashline " + words + " <&- >&-"});
+    EXPECT_EQ(finished.status, 128) << words;
+    EXPECT_THAT(finished.errors, HasSubstr("standard output"));
+  }
+}
+
 TEST(Streams, ThatDoNotBlockAreWaitedFor) {
   const Sandbox repo;
   const std::string text = numbered_lines(50'000);

@@ -18,6 +18,7 @@ class HeadStart {
 
   std::optional<ObjectReader> take_objects();
   /// `diff_index` against HEAD, unless it looked at another index than the one with this stamp.
+  /// HEAD is that of the command's start, on which `git commit` insists too.
   std::optional<Process> take_staged(const Repository& repository, const std::string& index_stamp);
 
  private:
