@@ -37,11 +37,10 @@ Prefix prefix_of(std::string_view name) {
 
 }  // namespace
 
-std::set<std::size_t, std::greater<>> ages_named(const Journal& journal,
+std::set<std::size_t, std::greater<>> ages_named(Journal::Reader reader,
                                                  const std::vector<std::string>& names) {
   std::vector<Prefix> prefixes(names.size());
   std::ranges::transform(names, prefixes.begin(), prefix_of);
-  Journal::Reader reader(journal);
   while (!std::ranges::all_of(prefixes, &Prefix::is_settled)) {
     const std::optional<EditHead> head = reader.skim();
     if (!head) break;

@@ -6,7 +6,7 @@
 
 namespace hashline {
 
-Ledger::Ledger(Turn& turn) : turn_(turn), journal_(turn.workspace().journal()), reader_(journal_) {}
+Ledger::Ledger(Turn& turn) : turn_(turn), unread_(turn.workspace().journal()), reader_(unread_) {}
 
 EditPtr Ledger::edit(std::size_t age) {
   while (age >= edits_.size()) {
@@ -37,7 +37,7 @@ EditPtr Ledger::find(const std::string& name) {
 
 std::vector<EditPtr> Ledger::find_all(const std::vector<std::string>& names) {
   std::vector<EditPtr> found;
-  for (const std::size_t age : ages_named(journal_, names)) found.push_back(edit(age));
+  for (const std::size_t age : ages_named(unread_, names)) found.push_back(edit(age));
   return found;
 }
 
@@ -61,7 +61,7 @@ bool Ledger::is_redo(const EditRecord& undo) {
 
 PathSet Ledger::recorded_among(PathSet paths) {
   PathSet recorded;
-  Journal::Reader reader(journal_);
+  Journal::Reader reader = unread_;
   while (const EditPtr next = paths.empty() ? nullptr : reader.next(paths)) {
     for (const RepoPath& path : next->paths()) recorded.insert(paths.extract(path));
   }
@@ -70,7 +70,7 @@ PathSet Ledger::recorded_among(PathSet paths) {
 
 Scope Ledger::whole_scope() const {
   Scope scope;
-  Journal::Reader reader(journal_);
+  Journal::Reader reader = unread_;
   while (const std::optional<EditHead> head = reader.skim()) head->add_paths_to(scope.paths);
   return scope;
 }
@@ -91,7 +91,7 @@ Scope Ledger::scope_of(std::span<const EditPtr> edits) {
 
 Timeline::TextFinder Ledger::text_finder() {
   return [this](const RepoPath& path, const ObjectId& id) {
-    return recalls_.try_emplace(path, turn_, path).first->second.text_of(id);
+    return recalls_.try_emplace(path, turn_, path, unread_).first->second.text_of(id);
   };
 }
 
@@ -106,7 +106,7 @@ EditPtr Ledger::next_touching(Journal::Reader& reader, const PathSet& paths) {
 
 Timeline Ledger::timeline(Tree source, Tree target, Scope scope) {
   Timeline timeline(std::move(source), std::move(target), text_finder(), scope.fit);
-  Journal::Reader reader(journal_);
+  Journal::Reader reader = unread_;
   const auto settled = [&](const RepoPath& path) { return timeline.agree_on(path); };
   if (scope.named.empty()) std::erase_if(scope.paths, settled);
 

@@ -9,11 +9,10 @@
 namespace hashline {
 
 Recall::Recall(Turn& turn, RepoPath path)
-    : turn_(turn),
-      path_(std::move(path)),
-      journal_(turn.workspace().journal()),
-      reader_(journal_),
-      names_{path_} {}
+    : Recall(turn, std::move(path), Journal::Reader(turn.workspace().journal())) {}
+
+Recall::Recall(Turn& turn, RepoPath path, Journal::Reader reader)
+    : turn_(turn), path_(std::move(path)), reader_(std::move(reader)), names_{path_} {}
 
 std::optional<Recall::Recorded> Recall::recorded(std::size_t age) {
   while (age >= changes_.size()) {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <utility>
 
 #include "hashline/store/files.hpp"
 #include "hashline/text/limits.hpp"
@@ -83,27 +82,34 @@ void Journal::truncate(std::uint64_t size) const {
   }
 }
 
+struct Journal::Reader::Segment {
+  explicit Segment(const std::string& path)
+      : bytes(read_if_readable(path).value_or("")), frames(frames_in(bytes)) {}
+
+  std::string bytes;
+  Frames frames;
+};
+
 bool Journal::Reader::load_older_segment() {
-  std::string path = state_.path(kName);
-  if (std::exchange(started_, true)) {
+  if (!segment_) {
+    if (!*open_) *open_ = std::make_shared<const Segment>(state_.path(kName));
+    segment_ = *open_;
+  } else {
     if (!older_) older_ = closed_segments(state_);
     if (older_->empty()) return false;
-    path = segment_path(state_, older_->back());
+    segment_ = std::make_shared<const Segment>(segment_path(state_, older_->back()));
     older_->pop_back();
   }
-  segment_ = read_if_readable(path).value_or("");
-  Frames frames = frames_in(segment_);
-  payloads_ = std::move(frames.payloads);
-  damaged_ += frames.damaged;
+  left_ = segment_->frames.payloads.size();
+  damaged_ += segment_->frames.damaged;
   return true;
 }
 
 bool Journal::Reader::advance() {
-  while (payloads_.empty()) {
+  while (left_ == 0) {
     if (!load_older_segment()) return false;
   }
-  current_ = payloads_.back();
-  payloads_.pop_back();
+  current_ = segment_->frames.payloads[--left_];
   ++count_;
   return true;
 }

@@ -60,7 +60,8 @@ class Ledger {
   std::optional<std::size_t> age_of(EditId id);
 
   Turn& turn_;
-  Journal journal_;
+  /// Each pass over the journal starts from a copy.
+  Journal::Reader unread_;
   Journal::Reader reader_;
   std::vector<EditPtr> edits_;
   ByEdit<EditId> undone_by_;

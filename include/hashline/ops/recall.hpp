@@ -13,6 +13,8 @@ namespace hashline {
 class Recall {
  public:
   Recall(Turn& turn, RepoPath path);
+  /// With a reader that stands before the newest edit.
+  Recall(Turn& turn, RepoPath path, Journal::Reader reader);
 
   /// Null when the version is gone.
   TextPtr text_of(const ObjectId& id);
@@ -39,7 +41,6 @@ class Recall {
 
   Turn& turn_;
   RepoPath path_;
-  Journal journal_;
   Journal::Reader reader_;
   PathSet names_;
   std::vector<Recorded> changes_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,8 @@ class Journal {
   /// Takes back what was appended since `prepare`.
   void truncate(std::uint64_t size) const;
 
-  /// Reads from the newest edit to the oldest, a segment at a time.
+  /// Reads from the newest edit to the oldest, a segment at a time. A copy goes on by itself, but
+  /// shares the one read of the open segment, so it knows no later edit than the original.
   class Reader {
    public:
     explicit Reader(const Journal& journal) : state_(journal.state_) {}
@@ -43,14 +45,18 @@ class Journal {
     std::size_t damaged() const { return damaged_; }
 
    private:
+    struct Segment;
+    using SegmentPtr = std::shared_ptr<const Segment>;
+
     bool advance();
     bool load_older_segment();
 
     const StateDir& state_;
-    bool started_ = false;
+    std::shared_ptr<SegmentPtr> open_ = std::make_shared<SegmentPtr>();
     std::optional<std::vector<std::uint64_t>> older_;
-    std::string segment_;
-    std::vector<std::string_view> payloads_;
+    SegmentPtr segment_;
+    /// How many of its edits are still to come.
+    std::size_t left_ = 0;
     std::string_view current_;
     std::size_t count_ = 0;
     std::size_t damaged_ = 0;
