@@ -1,6 +1,7 @@
 #include "hashline/store/snapshots.hpp"
 
 #include <fcntl.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <ctime>
@@ -42,7 +43,11 @@ std::future<void> Snapshots::keep(const RepoPath& path, const ObjectId& id, Text
     return {};
   }
   // Listing the folder is too slow for every call, so a share of them, by size, does it.
-  if (hash_bytes(file) % kCostBetweenPrunings < std::max(size, kLeastCost)) prune();
+  if (hash_bytes(file) % kCostBetweenPrunings < std::max(size, kLeastCost)) {
+    prune();
+    // A server would otherwise keep the room that the listing took.
+    malloc_trim(0);
+  }
   if (!state_.make_folder(kFolder)) return {};
   return do_beside(size, [file = std::move(file), text = std::move(text)] {
     const Fd out(open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
