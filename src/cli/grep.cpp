@@ -1,5 +1,7 @@
 #include "hashline/render/grep.hpp"
 
+#include <malloc.h>
+
 #include <array>
 
 #include "command.hpp"
@@ -60,6 +62,9 @@ GrepOptions options_from(Context& context) {
 }
 
 Exit run(Context& context) {
+  // The threads that read ahead would queue for a single arena.
+  constexpr int kArenas = 8;
+  mallopt(M_ARENA_MAX, kArenas);
   const GrepOptions options = options_from(context);
   const Style style = Context::answer_style();
   // Nothing is printed before the search ends: a slow reader must not hold the worktree's lock.

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <array>
@@ -145,6 +146,8 @@ int main(int argc, char** argv) {
   // Both come back as errors from `write`, after which a transaction can be rolled back.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // A helper thread then reuses the memory that this one has freed.
+  mallopt(M_ARENA_MAX, 1);
   // Unwinding needs memory too. The next command finishes a transaction that this cuts short.
   std::set_new_handler([] {
     hashline::cli::write_error("fatal: out of memory\n");
