@@ -1,15 +1,13 @@
 #include "hashline/git/fd.hpp"
 
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdint>
 
 #include "hashline/text/error.hpp"
-#include "hashline/text/limits.hpp"
+#include "hashline/text/pages.hpp"
 
 namespace hashline {
 
@@ -20,18 +18,6 @@ bool can_go_on(int descriptor, short event) {
   if (errno != EAGAIN && errno != EINTR) return false;
   is_ready(descriptor, event, -1);
   return true;
-}
-
-/// Asks for a large buffer's pages at once, which is quicker than a fault for each.
-std::string make_buffer(std::size_t size) {
-  std::string buffer;
-  buffer.reserve(size);
-  if (size >= kMiB) {
-    const std::size_t into_page = reinterpret_cast<std::uintptr_t>(buffer.data()) % getpagesize();
-    madvise(buffer.data() - into_page, into_page + size, MADV_POPULATE_WRITE);
-  }
-  buffer.resize(size);
-  return buffer;
 }
 
 }  // namespace
@@ -61,7 +47,7 @@ std::string read_all(int descriptor, std::string_view name, std::size_t limit) {
   constexpr std::size_t kFirstGuess = 4096;
   struct stat status {};
   const bool sized = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
-  std::string bytes = make_buffer(
+  auto bytes = zeroed<std::string>(
       std::min(sized ? static_cast<std::size_t>(status.st_size) : kFirstGuess, limit) + 1);
   std::size_t size = 0;
   while (size <= limit) {

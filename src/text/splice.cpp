@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hashline/text/pages.hpp"
+
 namespace hashline {
 namespace {
 
@@ -156,8 +158,7 @@ bool hunks_fit(const Lines& before, const Lines& after, std::span<const Splice> 
 std::string apply_splices(std::string_view bytes, std::span<const Splice> splices) {
   std::size_t size = bytes.size();
   for (const Splice& splice : splices) size += splice.inserted.size() - splice.removed.size();
-  std::string result;
-  result.reserve(size);
+  auto result = with_room_for<std::string>(size);
   std::size_t done = 0;
   for (const Splice& splice : splices) {
     result.append(bytes.substr(done, splice.offset - done)).append(splice.inserted);
