@@ -112,8 +112,7 @@ Exit run_replay(Context& context) {
 Exit check_before_commit(Context& context) {
   const Exit exit = verify_index(context);
   context.out.finish();
-  if (exit != Exit::done)
-    write_error("error: nothing was committed: 'git hashline verify' failed\n");
+  if (exit != Exit::done) write_error("error: nothing was committed\n");
   return exit;
 }
 
