@@ -1,21 +1,12 @@
 #include "hashline/ops/head_start.hpp"
 
 #include <cstdlib>
+#include <utility>
 
 #include "hashline/git/index.hpp"
 #include "hashline/store/files.hpp"
 
 namespace hashline {
-namespace {
-
-template <typename Value>
-std::optional<Value> take(std::optional<Value>& held) {
-  std::optional<Value> taken = std::move(held);
-  held.reset();
-  return taken;
-}
-
-}  // namespace
 
 HeadStart HeadStart::on_objects() {
   HeadStart start;
@@ -35,13 +26,13 @@ HeadStart HeadStart::on_staged() {
 }
 
 std::optional<ObjectReader> HeadStart::take_objects() {
-  return take(objects_);
+  return std::exchange(objects_, std::nullopt);
 }
 
 std::optional<Process> HeadStart::take_staged(const Repository& repository,
                                               const std::string& index_stamp) {
   if (directory_ != repository.root() || index_stamp_ != index_stamp) staged_.reset();
-  return take(staged_);
+  return std::exchange(staged_, std::nullopt);
 }
 
 }  // namespace hashline
