@@ -39,8 +39,7 @@ Settings Context::settings() {
 Workspace& Context::workspace() {
   if (!workspace_) {
     Settings chosen = settings();
-    workspace_.emplace(repository(), std::move(chosen), Caller::command,
-                       head_start_ ? *std::move(head_start_) : HeadStart());
+    workspace_.emplace(repository(), std::move(chosen), Caller::command, std::move(head_start_));
   }
   return *workspace_;
 }

@@ -24,7 +24,7 @@ class Context {
   Settings settings();
   Workspace& workspace();
   /// Hands the workspace what was started before it, so this comes before all of the above.
-  void use(HeadStart head_start) { head_start_.emplace(std::move(head_start)); }
+  void use(HeadStart head_start) { head_start_ = std::move(head_start); }
 
   bool json() const { return given.has("json"); }
   /// For text that agents read: it takes colour only from a terminal, never from git config.
@@ -38,7 +38,7 @@ class Context {
   Output& out;
 
  private:
-  std::optional<HeadStart> head_start_;
+  HeadStart head_start_;
   std::optional<Repository> repository_;
   std::optional<Workspace> workspace_;
 };

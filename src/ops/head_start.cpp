@@ -10,7 +10,7 @@ namespace hashline {
 
 HeadStart HeadStart::on_objects() {
   HeadStart start;
-  start.objects_.emplace(Repository::presumed());
+  start.objects_ = std::make_unique<ObjectReader>(Repository::presumed());
   return start;
 }
 
@@ -21,18 +21,14 @@ HeadStart HeadStart::on_staged() {
   const Repository repository = Repository::presumed();
   start.directory_ = repository.root();
   start.index_stamp_ = stamp_of(index);
-  start.staged_.emplace(diff_index(repository, "HEAD", index));
+  start.staged_ = std::make_unique<Process>(diff_index(repository, "HEAD", index));
   return start;
 }
 
-std::optional<ObjectReader> HeadStart::take_objects() {
-  return std::exchange(objects_, std::nullopt);
-}
-
-std::optional<Process> HeadStart::take_staged(const Repository& repository,
-                                              const std::string& index_stamp) {
+std::unique_ptr<Process> HeadStart::take_staged(const Repository& repository,
+                                                const std::string& index_stamp) {
   if (directory_ != repository.root() || index_stamp_ != index_stamp) staged_.reset();
-  return std::exchange(staged_, std::nullopt);
+  return std::move(staged_);
 }
 
 }  // namespace hashline

@@ -27,7 +27,7 @@ Turn::~Turn() {
 GitState& Turn::git() {
   if (git_) return *git_;
   if (workspace_.caller_ == Caller::server) workspace_.repository_.reload_config();
-  git_ = std::make_unique<GitState>(repository(), &workspace_.head_start_);
+  git_ = std::make_unique<GitState>(repository(), std::move(workspace_.head_start_));
   return *git_;
 }
 

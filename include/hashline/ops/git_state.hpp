@@ -19,7 +19,7 @@ namespace hashline {
 /// does not depend on either. Only a filtered file goes through smudge and clean.
 class GitState {
  public:
-  explicit GitState(const Repository& repository, HeadStart* head_start = nullptr);
+  explicit GitState(const Repository& repository, HeadStart head_start = {});
 
   /// Starts on the answers for these paths, so that git works while we do.
   void expect(const PathSet& paths);
@@ -77,12 +77,12 @@ class GitState {
   std::string worktree_bytes(const RepoPath& path, const FileState& file);
 
   const Repository& repository_;
-  HeadStart* head_start_;
+  HeadStart head_start_;
   std::string index_stamp_;
   bool has_filter_drivers_;
   AttributeReader attributes_;
   BlobWriter writer_;
-  std::optional<ObjectReader> objects_;
+  std::unique_ptr<ObjectReader> objects_;
   std::optional<std::optional<ObjectId>> head_;
   std::optional<Process> comparing_;
   std::optional<EntryChanges> staged_;
