@@ -18,12 +18,6 @@ std::string without_symlinks(const fs::path& path) {
   return failure ? path : resolved;
 }
 
-/// These variables would hold back answers, or change what `literal_pathspec` means.
-void add_removals(std::vector<std::string>& environment) {
-  environment.insert(environment.end(), {"GIT_FLUSH", "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS",
-                                         "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"});
-}
-
 }  // namespace
 
 Repository Repository::discover(const std::string& directory) {
@@ -41,14 +35,12 @@ Repository Repository::discover(const std::string& directory) {
     repository.environment_ = {"GIT_DIR=" + repository.git_dir(),
                                "GIT_WORK_TREE=" + repository.root()};
   }
-  add_removals(repository.environment_);
   return repository;
 }
 
 Repository Repository::presumed() {
   Repository repository;
   repository.layout_.root = repository.start_ = fs::current_path();
-  add_removals(repository.environment_);
   return repository;
 }
 
@@ -74,6 +66,9 @@ const std::string& Repository::hooks_dir() const {
 Command Repository::command(Arguments arguments, std::vector<std::string> environment) const {
   arguments.insert(arguments.begin(), "git");
   environment.insert(environment.end(), environment_.begin(), environment_.end());
+  // These would hold back answers, or change what `literal_pathspec` means.
+  environment.insert(environment.end(), {"GIT_FLUSH", "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS",
+                                         "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"});
   return {std::move(arguments), std::move(environment), root()};
 }
 
