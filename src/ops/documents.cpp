@@ -31,6 +31,16 @@ VersionPtr decode_version(std::string bytes, ObjectFormat format, std::string_vi
                                          std::move(bytes));
 }
 
+std::optional<Document> read_document(const Repository& repository, const ConfinedPath& file,
+                                      const std::function<std::string()>& attribute,
+                                      std::size_t limit) {
+  std::optional<DiskFile> disk = read_disk_file(repository, file, limit);
+  if (!disk) return std::nullopt;
+  return Document{
+      decode_version(std::move(disk->bytes), repository.format(), file.shown, attribute),
+      disk->executable};
+}
+
 std::optional<Document> load_document(Turn& turn, const ConfinedPath& file) {
   VersionCache& cache = turn.workspace().cache();
   if (const VersionCache::Entry* cached = cache.find(file.path)) {
@@ -44,13 +54,10 @@ std::optional<Document> load_document(Turn& turn, const ConfinedPath& file) {
       return Document{cached->version, (status->st_mode & S_IXUSR) != 0};
     }
   }
-  std::optional<DiskFile> disk = read_disk_file(turn.repository(), file);
-  if (!disk) return std::nullopt;
-  VersionPtr version =
-      decode_version(std::move(disk->bytes), turn.repository().format(), file.shown,
-                     [&] { return turn.attributes().of(file.path).encoding; });
-  cache.put({file.path, version});
-  return Document{std::move(version), disk->executable};
+  std::optional<Document> document = read_document(
+      turn.repository(), file, [&] { return turn.attributes().of(file.path).encoding; });
+  if (document) cache.put({file.path, document->version});
+  return document;
 }
 
 DocumentSource worktree_documents(Turn& turn) {

@@ -55,10 +55,10 @@ LineSet rows_for(const FileMatches& matches, std::size_t before, std::size_t aft
   return rows;
 }
 
-MatchedVersions::Wanted wanted_by(const GrepOptions& options, const Settings& settings) {
+std::optional<RowFormat> all_shown_as(const GrepOptions& options, const Settings& settings) {
   const bool all = options.report == GrepReport::rows && options.most_per_file > 0 &&
                    settings.page_size == SIZE_MAX;
-  return all ? MatchedVersions::Wanted::all : MatchedVersions::Wanted::some;
+  return all ? std::optional(options.format) : std::nullopt;
 }
 
 class Grep {
@@ -69,7 +69,7 @@ class Grep {
         take_(take),
         search_(workspace.repository(), options.query),
         versions_(workspace.repository(), options.query, search_,
-                  wanted_by(options, workspace.settings())),
+                  all_shown_as(options, workspace.settings())),
         notes_(workspace),
         page_(workspace.settings().page_size) {}
 

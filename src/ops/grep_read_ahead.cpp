@@ -20,16 +20,15 @@ std::size_t size_of(const FoundFile& file) {
   return file.version ? file.version->file_bytes().size() : 0;
 }
 
-VersionPtr read_plain(const Repository& repository, const ConfinedPath& file) {
+VersionPtr read_plain(const Repository& repository, const ConfinedPath& file, RowFormat format) {
   try {
-    std::optional<DiskFile> disk = read_disk_file(repository, file, kLargestFile);
-    if (!disk) return nullptr;
     const auto attribute = []() -> std::string { throw Error(Code::encoding, "not UTF-8"); };
-    VersionPtr version =
-        decode_version(std::move(disk->bytes), repository.format(), file.shown, attribute);
-    version->id();
-    version->anchors();
-    return version;
+    const std::optional<Document> document =
+        read_document(repository, file, attribute, kLargestFile);
+    if (!document) return nullptr;
+    document->version->id();
+    if (format != RowFormat::line) document->version->anchors();
+    return document->version;
   } catch (const std::exception&) {
     // The caller reads it again, and reports what is wrong.
     return nullptr;
@@ -49,7 +48,9 @@ bool ReadAhead::read_one(Held& lock) {
   if (claimed_ == window_.size() || bytes_held_ > kMostBytesHeld) return false;
   Slot& slot = window_[claimed_++];
   lock.unlock();
-  if (slot.content.file) slot.content.version = read_plain(repository_, *slot.content.file);
+  if (slot.content.file) {
+    slot.content.version = read_plain(repository_, *slot.content.file, format_);
+  }
   lock.lock();
   bytes_held_ += size_of(slot.content);
   slot.done = true;

@@ -10,6 +10,7 @@
 
 #include "hashline/git/grep.hpp"
 #include "hashline/store/worktree.hpp"
+#include "hashline/text/rows.hpp"
 #include "hashline/text/version.hpp"
 
 namespace hashline {
@@ -18,7 +19,7 @@ struct FoundFile {
   FileHits found;
   /// Nothing for a file that is not to be read ahead.
   std::optional<ConfinedPath> file;
-  /// As it was read ahead, with its ID and anchors worked out. Null where it was not.
+  /// As it was read ahead, with what its rows need worked out. Null where it was not.
   VersionPtr version;
 };
 
@@ -29,8 +30,8 @@ class ReadAhead {
   /// Gives nothing at the end, however often it is asked.
   using Source = std::function<std::optional<FoundFile>()>;
 
-  ReadAhead(const Repository& repository, Source source)
-      : repository_(repository), source_(std::move(source)) {}
+  ReadAhead(const Repository& repository, RowFormat format, Source source)
+      : repository_(repository), format_(format), source_(std::move(source)) {}
   ReadAhead(const ReadAhead&) = delete;
   ReadAhead& operator=(const ReadAhead&) = delete;
   ~ReadAhead();
@@ -49,6 +50,7 @@ class ReadAhead {
   bool read_one(Held& lock);
 
   const Repository& repository_;
+  RowFormat format_;
   Source source_;
   std::size_t given_ = 0;
 

@@ -32,12 +32,12 @@ void drop_phantom(const Lines& lines, std::vector<Hit>& hits) {
 }  // namespace
 
 MatchedVersions::MatchedVersions(const Repository& repository, const SearchQuery& query,
-                                 Search& search, Wanted wanted)
+                                 Search& search, std::optional<RowFormat> all_shown_as)
     : repository_(repository),
       search_(search),
       attributes_(repository, AttributeReader::Index::skipped) {
-  if (!query.in_index && wanted == Wanted::all) {
-    ahead_.emplace(repository, [this] { return next_to_read(); });
+  if (!query.in_index && all_shown_as) {
+    ahead_.emplace(repository, *all_shown_as, [this] { return next_to_read(); });
   }
   if (!query.in_index || query.only_paths) return;
   PathSet paths;
@@ -90,14 +90,10 @@ ConfinedPath MatchedVersions::confined(const RepoPath& path) {
 
 VersionPtr MatchedVersions::load(const ConfinedPath& file) {
   if (read_ahead_) return std::exchange(read_ahead_, nullptr);
-  if (index_) {
-    const std::optional<Document> document = index_->index_documents()(file);
-    return document ? document->version : nullptr;
-  }
-  std::optional<DiskFile> disk = read_disk_file(repository_, file);
-  if (!disk) return nullptr;
-  return decode_version(std::move(disk->bytes), repository_.format(), file.shown,
-                        [&] { return attributes_.of(file.path).encoding; });
+  const auto attribute = [&] { return attributes_.of(file.path).encoding; };
+  const std::optional<Document> document =
+      index_ ? index_->index_documents()(file) : read_document(repository_, file, attribute);
+  return document ? document->version : nullptr;
 }
 
 VersionPtr MatchedVersions::matched(const ConfinedPath& file, std::vector<Hit>& hits) {

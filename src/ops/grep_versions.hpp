@@ -13,10 +13,9 @@ namespace hashline {
 /// this program at another, so git's lines are held against ours.
 class MatchedVersions {
  public:
-  /// Files are read ahead only where all their versions will be asked for.
-  enum class Wanted { some, all };
+  /// `all_shown_as` is given where every file's version will be asked for, so they are read ahead.
   MatchedVersions(const Repository& repository, const SearchQuery& query, Search& search,
-                  Wanted wanted);
+                  std::optional<RowFormat> all_shown_as);
 
   /// The search's next file.
   std::optional<FileHits> next();

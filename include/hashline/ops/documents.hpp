@@ -24,6 +24,11 @@ using DocumentSource = std::function<std::optional<Document>(const ConfinedPath&
 VersionPtr decode_version(std::string bytes, ObjectFormat format, std::string_view shown,
                           const std::function<std::string()>& attribute);
 
+/// Reads the file anew and decodes it, with the errors of both. Nothing when there is no such file.
+std::optional<Document> read_document(const Repository& repository, const ConfinedPath& file,
+                                      const std::function<std::string()>& attribute,
+                                      std::size_t limit = kMaxFileSize);
+
 std::optional<Document> load_document(Turn& turn, const ConfinedPath& file);
 DocumentSource worktree_documents(Turn& turn);
 
