@@ -43,9 +43,7 @@ std::string MatchesJson::finish(const GrepSummary& summary) const {
   JsonValue value =
       summary.files > 0 ? JsonValue{{"ok", true}} : error_value({Code::not_found, "no match"});
   value["notes"] = summary.notes;
-  value["files"] = JsonValue::array();
-  std::string text = document(value);
-  return text.insert(text.rfind(']'), files_);
+  return formatted("{}[{}]}}\n", opened(value, "files"), files_);
 }
 
 }  // namespace hashline

@@ -101,14 +101,6 @@ void append_value(const JsonValue& value, std::string& out) {
   }
 }
 
-/// The start of an object that is not empty, up to the value of one more key.
-std::string opened(const JsonValue& object, std::string_view key) {
-  std::string out;
-  append_value(object, out);
-  out.back() = ',';
-  return out + dumped(key) + ':';
-}
-
 }  // namespace
 
 std::string dumped(const JsonValue& value) {
@@ -120,6 +112,13 @@ std::string document(const JsonValue& value) {
   append_value(value, out);
   out += '\n';
   return out;
+}
+
+std::string opened(const JsonValue& object, std::string_view key) {
+  std::string out;
+  append_value(object, out);
+  out.back() = ',';
+  return out + dumped(key) + ':';
 }
 
 JsonValue excerpt_value(const Excerpt& excerpt) {

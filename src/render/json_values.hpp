@@ -15,6 +15,8 @@ using JsonValue = nlohmann::ordered_json;
 std::string dumped(const JsonValue& value);
 /// Likewise, with a final newline. It takes the values of `excerpt_value` too.
 std::string document(const JsonValue& value);
+/// The start of an object that is not empty, up to the value of one more key.
+std::string opened(const JsonValue& object, std::string_view key);
 
 /// `path`, `header`, `tag`, `blob`, `line_count` and `lines`.
 JsonValue excerpt_value(const Excerpt& excerpt);
