@@ -44,7 +44,7 @@ std::vector<LoggedEdit> with_states(Turn& turn, Ledger& ledger, const std::vecto
                                     std::optional<EditState> wanted) {
   const Pending pending(turn, ledger, ledger.scope_of(edits));
   std::vector<LoggedEdit> logged;
-  logged.reserve(edits.size());
+  logged.reserve(edits.size());  // `undecided` points into it.
   std::vector<LoggedEdit*> undecided;
   Scope scope{.depth = 0};
   scope.named.reserve(edits.size());

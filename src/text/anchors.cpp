@@ -14,7 +14,7 @@ namespace {
 constexpr std::uint32_t kShortestWidth = 4;
 constexpr std::uint32_t kLongestWidth = 8;
 constexpr std::size_t kWidestContext = 2;
-/// All decimal digits, so never an anchor.
+/// All decimal digits, so never an anchor. Fresh tables and `settle` rely on its being zero.
 constexpr std::uint32_t kWaiting = 0;
 
 /// Enough digits to keep about half of the values free, so that the rounds end quickly.
