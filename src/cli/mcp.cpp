@@ -5,9 +5,9 @@
 namespace hashline::cli {
 namespace {
 
-std::size_t page_size_of(const Given& given) {
+std::optional<std::size_t> page_size_of(const Given& given) {
   const std::optional<std::string> text = given.value("page-size");
-  if (!text) return mcp::kDefaultPageSize;
+  if (!text) return std::nullopt;
   const std::uint64_t size = parse_number(*text).value_or(0);
   if (size < mcp::kSmallestPageSize) {
     throw usage_error(formatted("'--page-size' takes {} bytes or more", mcp::kSmallestPageSize));
@@ -19,12 +19,13 @@ Exit run(Context& context) {
   if (!context.given.operands().empty()) {
     throw usage_error("'mcp' takes no arguments; to choose a repository, use 'git -C DIRECTORY'");
   }
-  const std::size_t page_size = page_size_of(context.given);
-  mcp::Server server([&] {
-    Settings settings = context.settings();
-    settings.page_size = page_size;
-    return std::make_unique<Workspace>(context.repository(), std::move(settings), Caller::server);
-  });
+  mcp::Server server(
+      [&] {
+        Settings settings = context.settings();
+        return std::make_unique<Workspace>(context.repository(), std::move(settings),
+                                           Caller::server);
+      },
+      page_size_of(context.given));
   try {
     server.workspace();
   } catch (const Error& error) {

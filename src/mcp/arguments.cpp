@@ -22,7 +22,7 @@ bool is_blank(const Json& value) {
 void ToolArguments::check_keys() const {
   const Json& known = member(schema_, "properties");
   for (const auto& given : values_.items()) {
-    if (known.contains(given.key())) continue;
+    if (known.contains(given.key()) || given.key() == "wait_for_previous") continue;
     std::vector<std::string> keys;
     for (const auto& property : known.items()) keys.push_back(property.key());
     throw Error(Code::bad_request, formatted("unknown argument {}", in_quotes(given.key())),

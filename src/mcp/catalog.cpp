@@ -76,6 +76,8 @@ Json without_descriptions(Json schema) {
 Json build_catalog() {
   Json tools = Json::parse(kTools);
   for (Json& tool : tools) {
+    // Claude Code would hide the tool behind a search, while its own edit tools are loaded.
+    tool["_meta"]["anthropic/alwaysLoad"] = true;
     if (tool["name"] != "edit") continue;
     Json request = without_descriptions(tool["inputSchema"]);
     request["properties"].erase("requests");

@@ -69,8 +69,11 @@ Json result_in_its_revision(Server& server, const std::string& method, const Jso
   if (!params.is_null() && !params.is_object()) {
     throw RpcError(RpcCode::invalid_params, "'params' must be an object");
   }
-  if (method == "initialize") return initialize(params);
   const Json& meta = member(params, "_meta");
+  const Json& client = method == "initialize" ? member(params, "clientInfo")
+                                              : member(meta, "io.modelcontextprotocol/clientInfo");
+  if (const Json& name = member(client, "name"); name.is_string()) server.client_name = name;
+  if (method == "initialize") return initialize(params);
   if (method != "server/discover" && member(meta, kVersionKey).is_null()) {
     return result_of(server, method, params, line);
   }
@@ -155,6 +158,8 @@ void Server::work_ahead() {
 
 Workspace& Server::workspace() {
   if (!workspace_) workspace_ = open_();
+  workspace_->set_page_size(
+      page_size_.value_or(client_name == "codex-mcp-client" ? 10'000 : kDefaultPageSize));
   return *workspace_;
 }
 

@@ -88,14 +88,15 @@ Answer grep(Workspace& workspace, const ToolArguments& given) {
   using Syntax = SearchQuery::Syntax;
   given.check_keys();
   const std::size_t around = given.count("context", 0);
+  SearchQuery query;
+  query.patterns = {given.required_text("pattern")};
+  query.pathspecs = given.texts("paths");
+  query.syntax = given.choice(
+      "syntax", {Syntax::perl, Syntax::fixed, Syntax::extended, Syntax::basic}, Syntax::perl);
+  query.ignore_case = given.flag("ignore_case");
+  query.whole_words = given.flag("word");
   const GrepOptions options{
-      .query = {.patterns = {given.required_text("pattern")},
-                .pathspecs = given.texts("paths"),
-                .syntax = given.choice(
-                    "syntax", {Syntax::perl, Syntax::fixed, Syntax::extended, Syntax::basic},
-                    Syntax::perl),
-                .ignore_case = given.flag("ignore_case"),
-                .whole_words = given.flag("word")},
+      .query = query,
       .report = given.choice("output", {GrepReport::rows, GrepReport::paths, GrepReport::counts},
                              GrepReport::rows),
       .format = format_of(workspace, given),
@@ -145,7 +146,7 @@ Answer submit(Workspace& workspace, const std::vector<Request>& requests,
 /// Its arguments are a request in either dialect, which the decoder checks.
 Answer edit(Workspace& workspace, const ToolArguments& given) {
   Json request = given.all();
-  for (const char* key : {"requests", "force", "message"}) request.erase(key);
+  for (const char* key : {"requests", "force", "message", "wait_for_previous"}) request.erase(key);
   for (const char* key : {"path", "tag", "patch", "move", "delete"}) {
     if (is_blank(member(request, key))) request.erase(key);
   }

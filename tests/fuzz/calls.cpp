@@ -38,8 +38,7 @@ class Scratch {
 
   std::unique_ptr<Workspace> fresh_workspace() const {
     fs::remove_all(repository_.git_dir() + "/hashline");
-    return std::make_unique<Workspace>(repository_, Settings{.page_size = mcp::kSmallestPageSize},
-                                       Caller::server);
+    return std::make_unique<Workspace>(repository_, Settings{}, Caller::server);
   }
 
   /// All but the program's own records, so also what a call wrote beside the worktree or in `.git`.
@@ -73,7 +72,7 @@ std::optional<Json> result_of(mcp::Server& server, std::string_view tool,
 
 void calls(std::string_view input) {
   static const Scratch scratch;
-  mcp::Server server([] { return scratch.fresh_workspace(); });
+  mcp::Server server([] { return scratch.fresh_workspace(); }, mcp::kSmallestPageSize);
   std::vector<Files> history{scratch.files()};
   result_of(server, "read", R"({"path":"a.js"})");
   result_of(server, "read", R"({"path":"b.py"})");

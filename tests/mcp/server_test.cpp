@@ -83,9 +83,10 @@ class Mcp : public ::testing::Test {
 
   Sandbox repo;
   mcp::Server server{[this] {
-    return std::make_unique<Workspace>(Repository::discover(repo.directory()),
-                                       Settings{.page_size = kPage}, Caller::server);
-  }};
+                       return std::make_unique<Workspace>(Repository::discover(repo.directory()),
+                                                          Settings{}, Caller::server);
+                     },
+                     kPage};
 };
 
 TEST_F(Mcp, InitializeAgreesOnAVersion) {

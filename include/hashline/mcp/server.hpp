@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,7 +21,11 @@ class Server {
   /// Gives the workspace, or throws why there is none. It is tried at each call until it succeeds.
   using Opener = std::function<std::unique_ptr<Workspace>()>;
 
-  explicit Server(Opener open) : open_(std::move(open)) {}
+  /// Without a `page_size`, pages fit what the client passes on to its model.
+  explicit Server(Opener open, std::optional<std::size_t> page_size = {})
+      : open_(std::move(open)), page_size_(page_size) {}
+
+  std::string client_name;
 
   /// The reply to one line of input: one line of JSON with its newline, or nothing for a
   /// notification. No input makes it throw.
@@ -38,6 +43,7 @@ class Server {
 
  private:
   Opener open_;
+  std::optional<std::size_t> page_size_;
   std::unique_ptr<Workspace> workspace_;
 };
 

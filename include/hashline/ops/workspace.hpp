@@ -34,6 +34,7 @@ class Workspace {
   Journal journal() const { return Journal(state_); }
   Snapshots snapshots() const { return Snapshots(state_); }
   VersionCache& cache() { return cache_; }
+  void set_page_size(std::size_t size) { settings_.page_size = size; }
 
   /// Holds the file that an edit replaced, and lets go of the one before.
   void hold_replaced(Fd file = Fd()) { replaced_ = std::move(file); }
