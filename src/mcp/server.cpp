@@ -158,8 +158,9 @@ void Server::work_ahead() {
 
 Workspace& Server::workspace() {
   if (!workspace_) workspace_ = open_();
-  workspace_->set_page_size(
-      page_size_.value_or(client_name == "codex-mcp-client" ? 10'000 : kDefaultPageSize));
+  workspace_->set_page_size(page_size_.value_or(client_name == "codex-mcp-client" ? 11000
+                                                : client_name == "copilot-cli"    ? 20000
+                                                                               : kDefaultPageSize));
   return *workspace_;
 }
 
