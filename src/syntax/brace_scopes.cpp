@@ -148,7 +148,7 @@ class Lexer {
     if (end == 0) return Expected::kOperand;
     const char last = text_[end - 1];
     const char before_last = end > 1 ? text_[end - 2] : ' ';
-    if (is_word_byte(last)) {
+    if (is_name_byte(last)) {
       const std::string_view word = word_until(text_, end);
       // Each of these can also be a property's name.
       if (word == "return" && (end == word.size() || is_space(text_[end - word.size() - 1]))) {

@@ -10,7 +10,7 @@
 namespace hashline {
 namespace {
 
-using syntax::Fault;
+using syntax::TreeFault;
 
 syntax::Node root_of(const Parsed& version) {
   return syntax::Source(version.tree, version.lines).root;
@@ -29,19 +29,20 @@ LineSpan carried(std::size_t line, std::span<const Hunk> hunks) {
 
 /// The faults of `after` that no fault of `before` accounts for. Recovery may draw an old error a
 /// little differently, so each old one accounts for one new one on any of its lines.
-std::vector<Fault> unexplained(const std::vector<Fault>& before, const std::vector<Fault>& after,
-                               std::span<const Hunk> hunks) {
+std::vector<TreeFault> unexplained(const std::vector<TreeFault>& before,
+                                   const std::vector<TreeFault>& after,
+                                   std::span<const Hunk> hunks) {
   std::set<std::string_view> known;
   std::vector<LineSpan> old;
-  for (const Fault& fault : before) {
+  for (const TreeFault& fault : before) {
     if (!fault.signature.empty()) known.insert(fault.signature);
     old.push_back(
         {carried(fault.lines.begin, hunks).begin, carried(fault.lines.end - 1, hunks).end});
   }
-  std::vector<Fault> added;
+  std::vector<TreeFault> added;
   std::multiset<std::size_t> unused_ends;
   auto next = old.begin();
-  for (const Fault& fault : after) {
+  for (const TreeFault& fault : after) {
     for (; next != old.end() && next->begin < fault.lines.end; ++next) {
       unused_ends.insert(next->end);
     }
@@ -56,7 +57,7 @@ std::vector<Fault> unexplained(const std::vector<Fault>& before, const std::vect
 }
 
 /// Recovery may skip from far above the cause, so an edited line in the fault is the better guess.
-std::size_t line_to_blame(const Fault& fault, std::span<const Hunk> hunks) {
+std::size_t line_to_blame(const TreeFault& fault, std::span<const Hunk> hunks) {
   const auto hunk = std::ranges::upper_bound(hunks, fault.lines.begin, {},
                                              [](const Hunk& each) { return each.after.end; });
   const bool inside = hunk != hunks.end() && fault.lines.contains(hunk->after.begin);
@@ -74,9 +75,9 @@ std::optional<std::size_t> first_added_error(const Parsed& before, const Parsed&
                                              std::span<const Splice> splices) {
   if (splices.empty() || after.lines.empty() || !has_errors(after)) return std::nullopt;
   const std::vector<Hunk> hunks = hunks_of(splices);
-  const std::vector<Fault> old_faults = syntax::faults_in(before);
-  const std::vector<Fault> new_faults = syntax::faults_in(after);
-  const std::vector<Fault> added = unexplained(old_faults, new_faults, hunks);
+  const std::vector<TreeFault> old_faults = syntax::faults_in(before);
+  const std::vector<TreeFault> new_faults = syntax::faults_in(after);
+  const std::vector<TreeFault> added = unexplained(old_faults, new_faults, hunks);
   if (!added.empty()) return line_to_blame(added.front(), hunks);
   if (syntax::BracketBalance(root_of(after)).worse_than(syntax::BracketBalance(root_of(before)))) {
     return std::min(hunks.front().after.begin, after.lines.size() - 1);

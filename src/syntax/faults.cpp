@@ -22,7 +22,7 @@ bool lacks_hidden_token(const Node& node) {
   return !explained;
 }
 
-Fault fault_at(const Source& source, const Node& node) {
+TreeFault fault_at(const Source& source, const Node& node) {
   const std::size_t last = source.last_line(node.end());
   const std::size_t first = node.is_error() ? std::min(node.first_line(), last) : last;
   const std::string_view word = source.word_at(source.text_start(first));
@@ -34,9 +34,9 @@ Fault fault_at(const Source& source, const Node& node) {
 
 }  // namespace
 
-std::vector<Fault> faults_in(const Parsed& version) {
+std::vector<TreeFault> faults_in(const Parsed& version) {
   const Source source(version.tree, version.lines);
-  std::vector<Fault> faults;
+  std::vector<TreeFault> faults;
   walk(source.root, {}, [&](Path path) {
     const Node& node = path.back();
     if (!node.has_error()) return Step::kSkip;
@@ -48,7 +48,7 @@ std::vector<Fault> faults_in(const Parsed& version) {
   if (version.tree.breaks_rules()) {
     for (const std::size_t line : rule_breaches(source)) faults.push_back({{line, line + 1}});
   }
-  std::ranges::stable_sort(faults, {}, [](const Fault& fault) { return fault.lines.begin; });
+  std::ranges::stable_sort(faults, {}, [](const TreeFault& fault) { return fault.lines.begin; });
   return faults;
 }
 

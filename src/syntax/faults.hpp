@@ -7,7 +7,7 @@
 namespace hashline::syntax {
 
 /// One syntax error.
-struct Fault {
+struct TreeFault {
   /// Never empty.
   LineSpan lines;
   /// Equal for errors that the same construct causes wherever it is used.
@@ -16,6 +16,6 @@ struct Fault {
 
 /// The errors in a version, ordered by their first line, at a cost that depends on their number
 /// more than on the size of the file.
-std::vector<Fault> faults_in(const Parsed& version);
+std::vector<TreeFault> faults_in(const Parsed& version);
 
 }  // namespace hashline::syntax

@@ -62,13 +62,13 @@ std::size_t pass_raw_cpp_string(std::string_view text, std::size_t at) {
 
 std::string_view word_from(std::string_view text, std::size_t begin) {
   std::size_t end = begin;
-  while (end < text.size() && is_word_byte(text[end])) ++end;
+  while (end < text.size() && is_name_byte(text[end])) ++end;
   return text.substr(begin, end - begin);
 }
 
 std::string_view word_until(std::string_view text, std::size_t end) {
   std::size_t begin = end;
-  while (begin > 0 && is_word_byte(text[begin - 1])) --begin;
+  while (begin > 0 && is_name_byte(text[begin - 1])) --begin;
   return text.substr(begin, end - begin);
 }
 

@@ -11,7 +11,7 @@ namespace hashline::syntax {
 
 inline constexpr std::size_t kUnsure = std::string_view::npos;
 
-inline bool is_word_byte(char byte) {
+inline bool is_name_byte(char byte) {
   const auto value = static_cast<unsigned char>(byte);
   return static_cast<unsigned>((value | 0x20) - 'a') < 26 ||
          static_cast<unsigned>(value - '0') < 10 || value == '_' || value == '$' || value >= 0x80;
