@@ -47,15 +47,6 @@ class Libgit2 {
   decltype(&git_diff_buffers) diff_buffers_ = nullptr;
 };
 
-std::string plain_lines(const Lines& lines, LineSpan span) {
-  std::string plain;
-  plain.reserve(lines.raw(span).size() + 1);
-  for (std::size_t line = span.begin; line < span.end; ++line) {
-    plain.append(lines.text(line)) += '\n';
-  }
-  return plain;
-}
-
 /// A diff numbers an empty side by the line before it.
 LineSpan span_from(int start, int count) {
   const auto begin = static_cast<std::size_t>(count == 0 ? start : start - 1);
@@ -111,7 +102,7 @@ std::vector<Hunk> diff_lines(const Lines& before, const Lines& after) {
   if (from.empty() || to.empty() || (from.size() == 1 && to.size() == 1)) return {{from, to}};
 
   std::vector<Hunk> hunks;
-  Libgit2::loaded().diff(plain_lines(before, from), plain_lines(after, to), 0, collect_hunk,
+  Libgit2::loaded().diff(before.texts(from).bytes(), after.texts(to).bytes(), 0, collect_hunk,
                          nullptr, &hunks);
   for (Hunk& hunk : hunks) {
     for (LineSpan* span : {&hunk.before, &hunk.after}) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hashline/ops/git_state.hpp"
+#include "hashline/patch/echo_guard.hpp"
 #include "hashline/store/files.hpp"
 #include "hashline/text/hash.hpp"
 #include "hashline/text/limits.hpp"

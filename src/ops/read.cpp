@@ -19,7 +19,7 @@ void select_block(Turn& turn, const Position& position, FileSyntax& syntax, File
   Recall recall(turn, excerpt.file.path);
   Locator locator(version, turn.memory().of(excerpt.file.path), Binding::tagged,
                   recall.finder_for(version));
-  const auto extent = [&](std::vector<std::string> content) {
+  const auto extent = [&](LineList content) {
     const Edit edit{Edit::Kind::block, position, position, std::move(content)};
     return resolve_edits({&edit, 1}, version.lines(), locator, syntax).front().span;
   };

@@ -28,13 +28,12 @@ Position decode_position(const Json& value) {
   return *position;
 }
 
-void append_lines(std::string_view text, std::vector<std::string>& lines) {
+void append_lines(std::string_view text, std::string& bytes) {
   if (has_nul(text)) throw Error(Code::binary, "the new content holds a NUL character");
-  const std::string plain = without_crlf(text) + '\n';
-  for (const std::string_view line : split(plain, '\n')) lines.emplace_back(line);
+  bytes.append(without_crlf(text)) += '\n';
 }
 
-std::vector<std::string> decode_lines(const Json& entry) {
+LineList decode_lines(const Json& entry) {
   if (entry.contains("new_lines") && entry.contains("content")) {
     throw bad_request("give 'new_lines' or 'content', not both");
   }
@@ -47,7 +46,7 @@ std::vector<std::string> decode_lines(const Json& entry) {
                       formatted(R"(to delete lines, say "{}": [])", key));
   }
   const Json& content = entry[key];
-  std::vector<std::string> lines;
+  std::string lines;
   if (content.is_string()) {
     const auto& text = content.get_ref<const std::string&>();
     append_lines(text, lines);
@@ -58,7 +57,7 @@ std::vector<std::string> decode_lines(const Json& entry) {
   } else if (!content.is_null()) {
     throw bad_request(formatted("'{}' must be an array of strings, a string or null", key));
   }
-  return lines;
+  return LineList::of_bytes(std::move(lines));
 }
 
 Edit at_line(Edit::Kind kind, const Json& value) {

@@ -1,7 +1,9 @@
+#include "hashline/patch/echo_guard.hpp"
+
 #include <algorithm>
 #include <unordered_set>
 
-#include "hashline/patch/guards.hpp"
+#include "hashline/patch/request.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 
@@ -28,10 +30,9 @@ std::optional<Position> row_prefix(std::string_view line) {
 }
 
 /// A long row that was shown clipped, sent back as it was shown, would lose its end.
-void refuse_clipped_rows(const Lines& lines, std::span<const std::string> content, LineSpan span,
+void refuse_clipped_rows(const Lines& lines, const LineList& content, LineSpan span,
                          std::size_t index) {
-  const auto clipped =
-      std::ranges::find_if(content, [](const std::string& text) { return is_clipped_row(text); });
+  const auto clipped = std::ranges::find_if(content, is_clipped_row);
   if (clipped == content.end()) return;
   bool had_long_line = false;
   for (std::size_t line = span.begin; line < span.end; ++line) {
@@ -41,7 +42,7 @@ void refuse_clipped_rows(const Lines& lines, std::span<const std::string> conten
   if (!had_long_line) return;
   throw EditError({Code::echoed_anchor,
                    formatted("line {} of the new content ends with the mark of a clipped row",
-                             clipped - content.begin() + 1),
+                             std::distance(content.begin(), clipped) + 1),
                    "send the whole line, or leave it out of the range"},
                   index, span);
 }
@@ -82,35 +83,36 @@ std::optional<std::string> EchoDetector::echoed_in(std::string_view line) const 
 }
 
 /// `2:` is ordinary text too, so it counts only where it is the number of the very line replaced.
-bool EchoDetector::echoes_numbers(std::span<const std::string> content, LineSpan span) const {
+bool EchoDetector::echoes_numbers(const LineList& content, LineSpan span) const {
   if (!shown_.saw_bare_numbers() || content.empty() || span.empty()) return false;
   if (row_prefix(version_.lines().text(span.begin))) return false;
   const std::optional<Position> prefix = row_prefix(content.front());
   return prefix && !prefix->anchor && prefix->number == span.begin + 1;
 }
 
-void EchoDetector::check(std::span<const std::string> content, LineSpan span,
-                         std::size_t index) const {
-  const auto refuse = [&](std::size_t number, std::string_view echo) {
+void EchoDetector::check(const LineList& content, LineSpan span, std::size_t index) const {
+  const auto refuse = [&](std::size_t at, std::string_view echo) {
     return EditError(
         {Code::echoed_anchor,
-         formatted("line {} of the new content starts with {}, which is not part of the file",
-                   number, in_quotes(echo)),
+         formatted("line {} of the new content starts with {}, which is not part of the file", at,
+                   in_quotes(echo)),
          "send the text alone, or force the edit if the file should really hold this"},
         index, span);
   };
   if (echoes_numbers(content, span)) throw refuse(1, formatted("{}:", span.begin + 1));
   refuse_clipped_rows(version_.lines(), content, span, index);
   std::unordered_set<std::string_view> replaced;
-  for (std::size_t at = 0; at < content.size(); ++at) {
-    const std::optional<std::string> echo = echoed_in(content[at]);
+  std::size_t number = 0;
+  for (const std::string_view text : content) {
+    ++number;
+    const std::optional<std::string> echo = echoed_in(text);
     if (!echo) continue;
     if (replaced.empty()) {
       for (std::size_t line = span.begin; line < span.end; ++line) {
         replaced.insert(version_.lines().text(line));
       }
     }
-    if (!replaced.contains(content[at])) throw refuse(at + 1, *echo);
+    if (!replaced.contains(text)) throw refuse(number, *echo);
   }
 }
 

@@ -33,15 +33,17 @@ Json encode_loc(const Edit& edit) {
 }
 
 Json encode_edit(const Edit& edit, Dialect dialect) {
+  Json lines = Json::array();
+  for (const std::string_view line : edit.lines) lines.push_back(line);
   if (dialect == Dialect::patch && edit.kind == Edit::Kind::range) {
     return {{"old_range", Json::array({encode_position(edit.first), encode_position(edit.last)})},
-            {"new_lines", edit.lines}};
+            {"new_lines", std::move(lines)}};
   }
   if (dialect == Dialect::patch && edit.kind == Edit::Kind::block) {
-    return {{"block", encode_position(edit.first)}, {"new_lines", edit.lines}};
+    return {{"block", encode_position(edit.first)}, {"new_lines", std::move(lines)}};
   }
   return {{"loc", encode_loc(edit)},
-          {dialect == Dialect::patch ? "new_lines" : "content", edit.lines}};
+          {dialect == Dialect::patch ? "new_lines" : "content", std::move(lines)}};
 }
 
 /// A path that would read as a header, or as one's tag, goes in git's quotes.

@@ -82,8 +82,24 @@ class Scanner {
       const Json decoded = Json::parse('"' + plain + '"', nullptr, /*allow_exceptions=*/false);
       if (decoded.is_string()) plain = decoded.get<std::string>();
     }
-    if (!open_.back().insert(std::move(plain)).second) {
+    lines_follow_ = plain == "new_lines" || plain == "content";
+    if (!open_.back().keys.insert(std::move(plain)).second) {
       throw bad(formatted("key {} is given twice", in_quotes(key)));
+    }
+  }
+
+  /// One string with line ends means the same as a list of lines, and is far smaller once parsed.
+  /// A CR at the end of a line would join its LF, so such a line is left apart.
+  void copy_lines(std::string_view line, std::string& json) {
+    json += line;
+    while (next_is(",") && !line.ends_with("\\r\"") && !line.ends_with("\\u000d\"") &&
+           !line.ends_with("\\u000D\"")) {
+      const std::size_t next = rest_.find_first_not_of(" \t\r\n", rest_.find(',') + 1);
+      if (next == rest_.npos || rest_[next] != '"') return;
+      take(next);
+      line = take_string();
+      json.pop_back();
+      json.append("\\n").append(line.substr(1));
     }
   }
 
@@ -91,6 +107,7 @@ class Scanner {
     const char first = rest_.front();
     if (first == '"') {
       const std::string_view string = take_string();
+      if (!open_.empty() && open_.back().holds_lines) return copy_lines(string, json);
       if (!open_.empty() && next_is(":")) note_key(string.substr(1, string.size() - 2));
       json += string;
     } else if (in_bare_word(first)) {
@@ -101,11 +118,20 @@ class Scanner {
       json.append(quote).append(word).append(quote);
     } else {
       take(1);
-      if (first == '{' || first == '[') open_.emplace_back();
+      if (first == '{' || first == '[') open_.push_back({first == '[' && lines_follow_});
+      if (first == '{' || first == '[' || first == ',') count_value();
       if (first == '}' || first == ']') open_.pop_back();
       // Only a comma after a value is a trailing one: `[,]` must not pass for an empty list.
       const bool trailing = first == ',' && next_is("}]") && !trim(json).ends_with('[');
       json += trailing ? ' ' : first;
+    }
+  }
+
+  void count_value() {
+    lines_follow_ = false;
+    if (++values_ > kMaxJsonValues) {
+      throw Error(Code::too_large,
+                  formatted("the request has more than {} JSON values", kMaxJsonValues));
     }
   }
 
@@ -124,8 +150,14 @@ class Scanner {
 
   std::string_view input_;
   std::string_view rest_;
-  /// The keys so far of each open bracket.
-  std::vector<std::set<std::string>> open_;
+  struct Bracket {
+    bool holds_lines = false;
+    std::set<std::string> keys;
+  };
+  std::vector<Bracket> open_;
+  /// Whether the last token was the key of an edit's new lines.
+  bool lines_follow_ = false;
+  std::size_t values_ = 0;
 };
 
 }  // namespace

@@ -12,11 +12,10 @@ constexpr std::size_t kMaxTries = 16;
 constexpr std::size_t kMaxRepeatedLines = 4;
 
 /// The wider ranges that would take in the neighbours which the content repeats.
-std::vector<LineSpan> wider_ranges(const Lines& lines, LineSpan span,
-                                   std::span<const std::string> content) {
-  const auto repeats = [&](std::size_t line, std::span<const std::string> part) {
+std::vector<LineSpan> wider_ranges(const Lines& lines, LineSpan span, const LineList& content) {
+  const auto repeats = [&](std::size_t line, const LineList& part) {
     return std::ranges::all_of(
-        part, [&](const std::string& text) { return trim(text) == trim(lines.text(line++)); });
+        part, [&](std::string_view text) { return trim(text) == trim(lines.text(line++)); });
   };
   std::vector<std::size_t> begins{span.begin};
   std::vector<std::size_t> ends{span.end};

@@ -10,7 +10,7 @@
 namespace hashline {
 namespace {
 
-Edit edit_for(LineSpan span, std::vector<std::string> lines) {
+Edit edit_for(LineSpan span, LineList lines) {
   const auto number = [](std::size_t from_one) { return Position{.number = from_one}; };
   if (!span.empty()) {
     return {Edit::Kind::range, number(span.begin + 1), number(span.end), std::move(lines)};

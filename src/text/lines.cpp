@@ -65,11 +65,11 @@ Lines::Lines(std::string_view bytes) : bytes_(bytes) {
   if (starts_.back() != bytes.size()) starts_.push_back(static_cast<std::uint32_t>(bytes.size()));
 }
 
-std::vector<std::string> Lines::texts(LineSpan span) const {
-  std::vector<std::string> copies;
-  copies.reserve(span.size());
-  for (std::size_t line = span.begin; line < span.end; ++line) copies.emplace_back(text(line));
-  return copies;
+LineList Lines::texts(LineSpan span) const {
+  std::string copy;
+  copy.reserve(raw(span).size() + 1);
+  for (std::size_t line = span.begin; line < span.end; ++line) copy.append(text(line)) += '\n';
+  return LineList::of_bytes(std::move(copy));
 }
 
 std::size_t Lines::line_at(std::size_t position) const {

@@ -17,20 +17,24 @@ std::string_view line_end_like(const Lines& lines, std::size_t line) {
 /// Edits that touch are one change; apart, each would mend the end of the file on its own.
 struct Run {
   LineSpan span;
-  std::vector<std::string_view> texts;
-  std::vector<std::string_view> ends;
+  /// The new lines, each with its end.
+  std::string bytes;
+  std::size_t count = 0;
+  /// The sizes of the last new line and of its end.
+  std::size_t last_text = 0;
+  std::size_t last_end = 0;
 };
 
 void add_changed_lines(const Lines& lines, const LineEdit& edit, std::vector<Run>& runs) {
   LineSpan span = edit.span;
-  std::span<const std::string> content = edit.lines;
+  LineList content = edit.lines;
   while (!span.empty() && !content.empty() && lines.text(span.begin) == content.front()) {
     ++span.begin;
-    content = content.subspan(1);
+    content.pop_front();
   }
   while (!span.empty() && !content.empty() && lines.text(span.end - 1) == content.back()) {
     --span.end;
-    content = content.first(content.size() - 1);
+    content.pop_back();
   }
   if (span.empty() && content.empty()) return;
 
@@ -38,18 +42,21 @@ void add_changed_lines(const Lines& lines, const LineEdit& edit, std::vector<Run
   Run& run = runs.back();
   run.span.end = span.end;
   const std::size_t last_model = std::max<std::size_t>(span.end, 1) - 1;
-  for (std::size_t index = 0; index < content.size(); ++index) {
-    run.texts.emplace_back(content[index]);
-    run.ends.push_back(line_end_like(lines, std::min(span.begin + index, last_model)));
+  if (run.bytes.empty()) run.bytes.reserve(content.bytes().size());
+  std::size_t model = span.begin;
+  for (const std::string_view text : content) {
+    const std::string_view end = line_end_like(lines, std::min(model++, last_model));
+    run.bytes.append(text).append(end);
+    run.last_text = text.size();
+    run.last_end = end.size();
   }
+  run.count += content.size();
 }
 
 /// Keeps the final newline missing, unless the new last line is empty and would vanish without it.
 void keep_open_end(const Lines& lines, const Run& run, Splice& splice) {
-  if (!run.texts.empty()) {
-    if (!run.texts.back().empty()) {
-      splice.inserted.resize(splice.inserted.size() - run.ends.back().size());
-    }
+  if (run.count > 0) {
+    if (run.last_text > 0) splice.inserted.resize(splice.inserted.size() - run.last_end);
     if (run.span.empty()) splice.inserted.insert(0, line_end_like(lines, lines.size() - 1));
   } else if (run.span.begin > 0 && !lines.text(run.span.begin - 1).empty()) {
     const std::string_view end = lines.line_end(run.span.begin - 1);
@@ -100,18 +107,16 @@ std::vector<Splice> make_splices(const Lines& lines, std::span<const LineEdit> e
 
   std::vector<Splice> splices;
   std::size_t shift = 0;  // Wraps around when lines were lost.
-  for (const Run& run : runs) {
+  for (Run& run : runs) {
     const std::size_t begin = run.span.begin + shift;
-    Splice splice{.hunk = {run.span, {begin, begin + run.texts.size()}},
+    Splice splice{.hunk = {run.span, {begin, begin + run.count}},
                   .offset = lines.offset(run.span.begin),
-                  .removed = std::string(lines.raw(run.span))};
-    for (std::size_t index = 0; index < run.texts.size(); ++index) {
-      splice.inserted.append(run.texts[index]).append(run.ends[index]);
-    }
+                  .removed = std::string(lines.raw(run.span)),
+                  .inserted = std::move(run.bytes)};
     if (run.span.end == lines.size() && lines.lacks_final_newline()) {
       keep_open_end(lines, run, splice);
     }
-    shift += run.texts.size() - run.span.size();
+    shift += run.count - run.span.size();
     if (splice.removed != splice.inserted) splices.push_back(std::move(splice));
   }
   return splices;

@@ -199,6 +199,18 @@ TEST_F(Limits, ARequestOf64MiB) {
   EXPECT_TRUE(box.read("a") == content);
 }
 
+TEST_F(Limits, ARequestOfTinyPartsFitsInAGigabyte) {
+  EXPECT_EQ(capped(1000, {"apply"}, '[' + repeated("{},", 20'000'000) + "{}]"), "too_large");
+  EXPECT_EQ(capped(1000, {"apply"}, repeated("{}", 30'000'000)), "too_large");
+  EXPECT_EQ(capped(1000, {"apply"}, '[' + repeated("{},", kMaxJsonValues / 2 - 1) + "{}]"),
+            "bad_request");
+
+  constexpr std::size_t kLines = 20 * kMiB;
+  const std::string start = R"({"path": "a", "loc": "append", "new_lines": [)";
+  EXPECT_EQ(capped(1000, {"apply"}, start + repeated("\"\",", kLines - 1) + "\"\"]}"), "ok");
+  EXPECT_TRUE(box.read("a") == std::string(kLines, '\n'));
+}
+
 TEST_F(Limits, ATransactionOfMoreFilesThanMayBeOpen) {
   Json requests;
   for (int number = 0; number < 150; ++number)

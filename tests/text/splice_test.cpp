@@ -55,8 +55,9 @@ std::vector<LineEdit> any_edits(std::size_t size) {
   for (std::size_t left = 1 + up_to(2), next = 0; left > 0; --left) {
     const std::size_t begin = next + up_to(size - next);
     next = begin + up_to(std::min<std::size_t>(size - begin, 3));
-    edits.push_back({{begin, next}, std::vector<std::string>(up_to(3))});
-    std::ranges::generate(edits.back().lines, any_text);
+    std::vector<std::string> content(up_to(3));
+    std::ranges::generate(content, any_text);
+    edits.push_back({{begin, next}, content});
   }
   return edits;
 }
@@ -67,17 +68,17 @@ Model edited(Model file, std::vector<LineEdit> edits) {
     auto& [span, content] = *edit;
     for (; !span.empty() && !content.empty() && content.front() == old[span.begin].text;
          ++span.begin) {
-      content.erase(content.begin());
+      content.pop_front();
     }
     for (; !span.empty() && !content.empty() && content.back() == old[span.end - 1].text;
          --span.end) {
       content.pop_back();
     }
     std::vector<Model::Line> fresh;
-    for (const std::string& text : content) {
+    for (const std::string_view text : content) {
       const std::size_t like = span.empty() ? std::max<std::size_t>(span.begin, 1) - 1
                                             : std::min(span.begin + fresh.size(), span.end - 1);
-      fresh.push_back({text, old.empty() ? "\n" : old[like].end});
+      fresh.push_back({std::string(text), old.empty() ? "\n" : old[like].end});
     }
     const auto first = file.lines.begin() + static_cast<std::ptrdiff_t>(span.begin);
     file.lines.insert(file.lines.erase(first, first + static_cast<std::ptrdiff_t>(span.size())),

@@ -4,9 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "hashline/patch/echo_guard.hpp"
 #include "hashline/patch/resolve.hpp"
 
-// The checks that `--force` overrides.
+// The checks of an edit's structure. `--force` overrides them.
 
 namespace hashline {
 
@@ -18,30 +19,6 @@ struct Warning {
   /// In the new version, counted from 0.
   std::size_t line = 0;
   std::string message;
-};
-
-/// Whether `line` starts like a row with an anchor, or like a header.
-bool looks_like_row(std::string_view line);
-
-/// Tells new content that carries a row prefix or a header really shown for a file.
-class EchoDetector {
- public:
-  /// `version` and `shown` must outlive the detector.
-  EchoDetector(const Version& version, const Shown& shown, std::string_view path);
-
-  /// The prefix or header that `line` starts with, if it was shown.
-  std::optional<std::string> echoed_in(std::string_view line) const;
-
-  /// Throws `EditError` with `echoed_anchor` when `content`, meant for `span`, has an echo.
-  void check(std::span<const std::string> content, LineSpan span, std::size_t index) const;
-
- private:
-  bool was_shown(Anchor anchor) const;
-  bool echoes_numbers(std::span<const std::string> content, LineSpan span) const;
-
-  const Version& version_;
-  const Shown& shown_;
-  std::string file_name_;
 };
 
 /// One file's edits, made in memory.

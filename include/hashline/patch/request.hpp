@@ -20,7 +20,7 @@ struct Edit {
   /// Unused at the start or end of the file. Only a range's two differ.
   Position first;
   Position last;
-  std::vector<std::string> lines;
+  LineList lines;
 
   bool names_lines() const { return kind != Kind::file_start && kind != Kind::file_end; }
 };

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "hashline/text/line_list.hpp"
+
 namespace hashline {
 
 inline constexpr std::string_view kUtf8Bom = "\xEF\xBB\xBF";
@@ -51,7 +53,7 @@ class Lines {
     return shown;
   }
   /// Copies of the lines in `span`, as they are shown.
-  std::vector<std::string> texts(LineSpan span) const;
+  LineList texts(LineSpan span) const;
   /// LF, CRLF, or nothing for a last line that has no end.
   std::string_view line_end(std::size_t line) const {
     return raw({line, line + 1}).substr(text(line).size());

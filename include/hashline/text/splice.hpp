@@ -21,7 +21,7 @@ struct Hunk {
 /// What an agent asks for: these lines (without line ends) in place of `span`.
 struct LineEdit {
   LineSpan span;
-  std::vector<std::string> lines;
+  LineList lines;
 };
 
 /// A change to the byte. `offset` is where `removed` starts in the version before.
