@@ -14,6 +14,11 @@ const Repository& Context::repository() {
 }
 
 Settings Context::settings() {
+  settings(Config());  // A wrong flag is reported outside a repository too.
+  return settings(repository().config());
+}
+
+Settings Context::settings(const Config& config) const {
   const std::optional<std::string> format = given.value("format");
   const std::optional<std::string> syntax = given.value("syntax");
   if (format && !parse_row_format(*format)) {
@@ -23,7 +28,7 @@ Settings Context::settings() {
     throw usage_error("'--syntax' takes warn, refuse or off");
   }
 
-  Settings settings = Settings::from(repository().config());
+  Settings settings = Settings::from(config);
   if (format) settings.format = *parse_row_format(*format);
   if (syntax) settings.syntax = *parse_syntax_policy(*syntax);
   settings.stage = given.flag("stage", settings.stage);

@@ -22,6 +22,8 @@ class Context {
   const Repository& repository();
   /// git config, then the flags that override it.
   Settings settings();
+  /// The same flags, over another repository's configuration.
+  Settings settings(const Config& config) const;
   Workspace& workspace();
   /// Hands the workspace what was started before it, so this comes before all of the above.
   void use(HeadStart head_start) { head_start_ = std::move(head_start); }

@@ -42,6 +42,23 @@ std::optional<LineSpan> LineMap::span(LineSpan from) const {
   return LineSpan{begin, begin + from.size()};
 }
 
+LineSet LineMap::lines(const LineSet& from) const {
+  LineSet mapped;
+  for (const Run& run : runs_) mapped.add({run.from, run.from + run.size});
+  LineSet to;
+  auto run = runs_.begin();
+  const LineSet both = mapped.intersection(from);
+  for (const LineSpan& span : both.spans()) {
+    for (std::size_t begin = span.begin; begin < span.end;) {
+      while (run->from + run->size <= begin) ++run;
+      const std::size_t end = std::min(span.end, run->from + run->size);
+      to.add({run->to + begin - run->from, run->to + end - run->from});
+      begin = end;
+    }
+  }
+  return to;
+}
+
 Hunk LineMap::stretch_at(std::size_t gap) const {
   const auto next = std::ranges::lower_bound(runs_, gap, {}, &Run::from);
   const Run above = next == runs_.begin() ? Run{} : *std::prev(next);

@@ -25,6 +25,7 @@ Position decode_position(const Json& value) {
                       R"(copy it from the start of a row: "1d2e", "2#1d2e" or 2)");
   }
   if (position->number == 0U) throw bad_request("line numbers start at 1, not 0");
+  position->quoted = value.is_string();
   return *position;
 }
 
@@ -33,15 +34,26 @@ void append_lines(std::string_view text, std::string& bytes) {
   bytes.append(without_crlf(text)) += '\n';
 }
 
-LineList decode_lines(const Json& entry) {
-  if (entry.contains("new_lines") && entry.contains("content")) {
+/// Only `content` deletes by being null, and only where no `new_lines` stands beside it: a model
+/// that fills in every key sends null for what it has not given.
+std::string key_of_lines(const Json& entry) {
+  if (!entry.contains("content")) {
+    return entry.contains("loc") && !entry.contains("new_lines") ? "content" : "new_lines";
+  }
+  if (!entry.contains("new_lines") ||
+      (entry["new_lines"].is_null() && !entry["content"].is_null())) {
+    return "content";
+  }
+  if (entry["content"].is_null()) return "new_lines";
+  if (is_filler(entry["content"]) == is_filler(entry["new_lines"])) {
     throw bad_request("give 'new_lines' or 'content', not both");
   }
-  const std::string key =
-      entry.contains("content") || (entry.contains("loc") && !entry.contains("new_lines"))
-          ? "content"
-          : "new_lines";
-  if (!entry.contains(key)) {
+  return is_filler(entry["content"]) ? "new_lines" : "content";
+}
+
+LineList decode_lines(const Json& entry) {
+  const std::string key = key_of_lines(entry);
+  if (!entry.contains(key) || (key == "new_lines" && entry[key].is_null())) {
     throw bad_request(formatted("'{}' is missing", key),
                       formatted(R"(to delete lines, say "{}": [])", key));
   }
@@ -66,17 +78,16 @@ Edit at_line(Edit::Kind kind, const Json& value) {
 }
 
 Edit decode_old_range(const Json& range) {
+  // To this library, a lone value is a list of one.
+  if (range.size() == 1 && !range.is_object()) return at_line(Edit::Kind::range, range.front());
   if (!range.is_array() || range.size() != 2) {
-    // A pair joined in one string gets its own message.
-    if (range.is_string() || (range.is_array() && range.size() == 1)) {
-      decode_position(range.front());
-    }
     throw bad_request("'old_range' must be [first, last]", "for one line, give its anchor twice");
   }
   return {Edit::Kind::range, decode_position(range[0]), decode_position(range[1])};
 }
 
-Edit decode_loc(const Json& loc) {
+Edit decode_loc(Json loc) {
+  drop_fillers(loc, {"range", "block", "append", "prepend"});
   if (loc == "append") return {Edit::Kind::file_end};
   if (loc == "prepend") return {Edit::Kind::file_start};
   if (loc.is_object()) refuse_unknown_keys(loc, {"range", "block", "append", "prepend"});
@@ -101,6 +112,7 @@ Edit decode_edit(Json entry) {
   entry = unwrapped(std::move(entry));
   if (!entry.is_object()) throw bad_request("an edit must be an object");
   refuse_unknown_keys(entry, {"old_range", "block", "new_lines", "loc", "content"});
+  drop_fillers(entry, {"old_range", "block", "loc"});
   if (entry.count("old_range") + entry.count("block") + entry.count("loc") != 1) {
     throw bad_request("an edit needs exactly one of 'old_range', 'block' and 'loc'");
   }

@@ -88,7 +88,9 @@ void decode_target(const Json& object, const std::optional<Header>& header_line,
 
 /// An edit's keys may stand in the request itself.
 void gather_loose_edit(Json& object) {
-  if (!object.contains("old_range") && !object.contains("block") && !object.contains("loc")) return;
+  if (!object.contains("old_range") && !object.contains("block") && !object.contains("loc")) {
+    return drop_fillers(object, {"new_lines", "content"});
+  }
   if (object.contains("patch") || object.contains("edits")) return;
   Json edit;
   for (const char* key : {"old_range", "block", "new_lines", "loc", "content"}) {
@@ -101,8 +103,8 @@ void gather_loose_edit(Json& object) {
 }
 
 void decode_edits(Json& object, Request& request) {
-  const bool patch = field(object, "patch") != nullptr;
-  const bool edits = field(object, "edits") != nullptr;
+  const bool patch = object.contains("patch");
+  const bool edits = object.contains("edits");
   if (patch && edits) throw bad_request("give 'patch' or 'edits', not both");
   if (!patch && !edits) return;
   request.dialect = patch ? Dialect::patch : Dialect::edits;
@@ -139,6 +141,11 @@ void decode_export_keys(const Json& object, Request& request) {
 
 Request decode_request(Json object, const std::optional<Header>& header_line) {
   if (!object.is_object()) throw bad_request("a request must be an object");
+  drop_fillers(object, {"tag", "move", "old_range", "block", "loc"});
+  for (const char* list : {"patch", "edits"}) {
+    // A list with an empty edit in it is a mistake, and is reported as one.
+    if (object.contains(list) && (object[list].empty() || object[list] == "")) object.erase(list);
+  }
   gather_loose_edit(object);
   refuse_unknown_keys(object, {"path", "tag", "patch", "edits", "move", "delete", "force",
                                "message", "hex", "executable", "result", "export"});

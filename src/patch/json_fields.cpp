@@ -33,6 +33,18 @@ Json unwrapped(Json value) {
   return parse_json(envelopes.front().json);
 }
 
+bool is_filler(const Json& value) {
+  if (value.is_string()) return value.get_ref<const std::string&>().empty();
+  return value.is_null() ||
+         (value.is_structured() && std::all_of(value.begin(), value.end(), is_filler));
+}
+
+void drop_fillers(Json& object, std::initializer_list<const char*> keys) {
+  for (const char* key : keys) {
+    if (object.contains(key) && is_filler(object[key])) object.erase(key);
+  }
+}
+
 void refuse_unknown_keys(const Json& object, std::initializer_list<std::string_view> known) {
   for (auto field = object.begin(); field != object.end(); ++field) {
     if (std::ranges::find(known, field.key()) != known.end()) continue;

@@ -21,6 +21,13 @@ Json parse_json(const std::string& text);
 /// `value`, or the array or object that it holds as a string.
 Json unwrapped(Json value);
 
+/// Whether `value` is what models put in for a key that they do not mean to give: null, or an empty
+/// string, or a list or object of nothing else.
+bool is_filler(const Json& value);
+
+/// Removes those of `keys` that hold a filler.
+void drop_fillers(Json& object, std::initializer_list<const char*> keys);
+
 /// A typo must not go unnoticed.
 void refuse_unknown_keys(const Json& object, std::initializer_list<std::string_view> known);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <climits>
+#include <cstdlib>
 #include <filesystem>
 
 #include "hashline/store/files.hpp"
@@ -16,12 +17,6 @@ namespace hashline {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_within(std::string_view path, std::string_view directory) {
-  if (directory == "/") return true;
-  return path.starts_with(directory) &&
-         (path.size() == directory.size() || path[directory.size()] == '/');
-}
 
 /// The code points that HFS+ passes over in a name.
 bool starts_with_ignorable(std::string_view text) {
@@ -102,17 +97,36 @@ std::optional<RepoPath> below_root(const Repository& repository, const std::stri
   return RepoPath{std::string(rest)};
 }
 
-}  // namespace
-
-ConfinedPath confine(const Repository& repository, std::string_view given,
-                     const std::string& base) {
+/// No shell has expanded the `~/` of a path that comes in JSON.
+fs::path full_path(std::string_view given, const std::string& base) {
   if (given.empty() || given.find('\0') != given.npos) {
     throw Error(Code::bad_request, formatted("{} is not a path", in_quotes(given)));
   }
-  const fs::path full = fs::path(base) / given;
+  const char* home = given.starts_with("~/") ? std::getenv("HOME") : nullptr;
+  fs::path full = home != nullptr && *home == '/' && !stat_if_exists(base + "/~")
+                      ? fs::path(home + std::string(given.substr(1)))
+                      : fs::path(base) / given;
   if (full.native().size() >= PATH_MAX) {
     throw Error(Code::bad_request, formatted("{} is longer than a path can be", in_quotes(given)));
   }
+  return full;
+}
+
+}  // namespace
+
+bool is_within(std::string_view path, std::string_view directory) {
+  if (directory == "/") return true;
+  return path.starts_with(directory) &&
+         (path.size() == directory.size() || path[directory.size()] == '/');
+}
+
+std::string resolve_path(std::string_view given, const std::string& base) {
+  return resolved(full_path(given, base), given);
+}
+
+ConfinedPath confine(const Repository& repository, std::string_view given,
+                     const std::string& base) {
+  const fs::path full = full_path(given, base);
   const bool has_dots = full.native().find("/..") != std::string::npos;
   if (const auto plain = has_dots ? std::nullopt : below_root(repository, full.lexically_normal());
       plain && walk_down(repository, *plain, given)) {

@@ -35,4 +35,21 @@ LineSet LineSet::intersection(const LineSet& other) const {
   return both;
 }
 
+LineSet LineSet::without(const LineSet& other) const {
+  LineSet outside;
+  std::size_t begin = 0;
+  for (const LineSpan& span : other.spans_) {
+    outside.add({begin, span.begin});
+    begin = span.end;
+  }
+  outside.add({begin, SIZE_MAX});
+  return intersection(outside);
+}
+
+std::size_t LineSet::size() const {
+  std::size_t count = 0;
+  for (const LineSpan& span : spans_) count += span.size();
+  return count;
+}
+
 }  // namespace hashline

@@ -33,7 +33,7 @@ std::optional<Position> parse_position(std::string_view text) {
     position.anchor = Anchor::parse(name);
     if (!position.number || !position.anchor) return std::nullopt;
   } else {
-    position.number = parse_number(name);
+    if (name.size() == 1 || !name.starts_with('0')) position.number = parse_number(name);
     position.anchor = Anchor::parse(name);
     if (!position.number && !position.anchor) return std::nullopt;
   }

@@ -194,6 +194,14 @@ TEST(Envelope, TakesWhatModelsReallySend) {
            formatted(R"({{"path": "a.txt", "tag": "{}", "move": null, {}}})", tag,
                      R"("old_range": "[2, 2]", "new_lines": "[1]\n")"),
            replace("a.txt", anchor[2] + "│b", "2#" + anchor[2] + ":b", {"[1]"}).dump(),
+           formatted(R"({{"path": "a.txt", "old_range": ["{}"], "new_lines": ["[1]"]}})",
+                     anchor[2]),
+           std::string(R"({"path": "a.txt", "tag": "", "move": "", "delete": false, "edits": [],
+               "block": null, "new_lines": null, "patch": [{"old_range": [2, 2], "block": null,
+               "loc": {"append": null, "prepend": ""}, "content": null, "new_lines": ["[1]"]}]})"),
+           std::string(R"({"path": "a.txt", "patch": null, "edits": [{"old_range": [], "block": "",
+               "loc": {"range": {"pos": 2, "end": 2}, "append": null}, "new_lines": [],
+               "content": "[1]"}]})"),
        }) {
     repo.write("a.txt", "a\nb\n");
     repo.view("a.txt");
@@ -210,6 +218,10 @@ TEST(Envelope, NeverLetsATypoBecomeADeletion) {
       {R"({"old_range": [1, 1]})", "'new_lines' is missing"},
       {R"({"old_range": [1, 1], "newlines": ["x"]})", "unknown key 'newlines'"},
       {R"({"loc": {"block": 1}})", "'content' is missing"},
+      {R"({"old_range": [1, 1], "block": null, "new_lines": null})", "'new_lines' is missing"},
+      {R"({"old_range": [1, 1], "content": null, "new_lines": null})", "'new_lines' is missing"},
+      {R"({"old_range": [1, 1], "content": "", "new_lines": []})", "not both"},
+      {R"({"old_range": ["0001", "0001"], "new_lines": []})", "neither an anchor nor a line"},
       {R"({"old_range": [1, 1], "new_lines": ["x"], "new_lines": []})",
        "key 'new_lines' is given twice"},
       {R"({"old_range": [0, 1], "new_lines": []})", "line numbers start at 1"},

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "hashline/text/line_set.hpp"
 #include "hashline/text/splice.hpp"
 
 namespace hashline {
@@ -28,6 +29,9 @@ class LineMap {
   std::optional<std::size_t> line(std::size_t from) const;
   /// Where all of `from`, which is not empty, stands with nothing in between.
   std::optional<LineSpan> span(LineSpan from) const;
+  /// Where those of `from` stand that are mapped.
+  LineSet lines(const LineSet& from) const;
+
   /// The unmapped stretch of both versions that touches the gap before line `gap`. Both sides are
   /// empty where the lines around the gap are still neighbours.
   Hunk stretch_at(std::size_t gap) const;

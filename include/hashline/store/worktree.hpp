@@ -18,12 +18,19 @@ struct ConfinedPath {
   bool is_symlink = false;
 };
 
-/// Resolves `given` from the directory `base`. Throws `outside_worktree` for anything outside the
-/// worktree, in a git directory in any spelling, or in a nested repository.
+/// Resolves `given` from the directory `base`, or `~/` from the home directory. Throws
+/// `outside_worktree` for anything outside the worktree, in a git directory in any spelling, or in
+/// a nested repository.
 ConfinedPath confine(const Repository& repository, std::string_view given, const std::string& base);
 inline ConfinedPath confine(const Repository& repository, std::string_view given) {
   return confine(repository, given, repository.start());
 }
+
+/// The absolute path that `confine` ends at, with every symlink followed, wherever that is.
+std::string resolve_path(std::string_view given, const std::string& base);
+
+/// Whether `path` is `directory` or lies below it. Both are absolute.
+bool is_within(std::string_view path, std::string_view directory);
 
 /// `path` as seen from the directory where the command started.
 std::string shown_path(const Repository& repository, const RepoPath& path);

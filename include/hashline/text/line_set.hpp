@@ -18,6 +18,11 @@ class LineSet {
   bool contains(std::size_t line) const { return covers({line, line + 1}); }
   bool covers(LineSpan span) const;
   LineSet intersection(const LineSet& other) const;
+  LineSet without(const LineSet& other) const;
+  /// How many lines it holds.
+  std::size_t size() const;
+  /// From its first to its last line. It must not be empty.
+  LineSpan extent() const { return {spans_.front().begin, spans_.back().end}; }
 
   bool empty() const { return spans_.empty(); }
   const std::vector<LineSpan>& spans() const { return spans_; }

@@ -31,11 +31,13 @@ struct Position {
   std::optional<Anchor> anchor;
   /// The row's text, where that came along.
   std::optional<std::string> text;
+  /// Whether it came as a string, in which a number may be an anchor with a wrong digit.
+  bool quoted = false;
 
   std::string shown() const;
 };
 
-/// Reads `1d2e`, `2#1d2e` or `2`, alone or as the start of a row.
+/// Reads `1d2e`, `2#1d2e` or `2`, alone or as the start of a row. `0123` is none of them.
 std::optional<Position> parse_position(std::string_view text);
 
 /// "line 2" or "lines 2-5", for a span that is not empty.
