@@ -33,6 +33,8 @@ class Repository {
   const std::string& root() const { return layout_.root; }
   /// The directory that paths from users are relative to.
   const std::string& start() const { return start_; }
+  /// Makes paths from and for users relative to `directory`, which may lie outside the worktree.
+  void start_at(std::string directory) { start_ = std::move(directory); }
   /// This worktree's own git directory.
   const std::string& git_dir() const { return layout_.git_dir; }
   const std::string& common_dir() const { return layout_.common_dir; }
