@@ -18,8 +18,10 @@ set(LIBGIT2_SONAME ${CMAKE_MATCH_1})
 add_library(hashline_dependencies INTERFACE)
 target_include_directories(hashline_dependencies SYSTEM INTERFACE
   ${CXXOPTS_INCLUDE_DIR} ${FMT_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR}
-  ${LIBGIT2_INCLUDE_DIR})
+  ${LIBGIT2_INCLUDE_DIR} ${OPENSSL_INCLUDE_DIR})
 target_compile_definitions(hashline_dependencies INTERFACE
   HASHLINE_LIBGIT2="${LIBGIT2_SONAME}" XXH_INLINE_ALL CXXOPTS_NO_REGEX)
+# Only OpenSSL's hashes are used. The target OpenSSL::Crypto would add the libraries that its other
+# parts need, such as zstd, which Debian does not install with it.
 target_link_libraries(hashline_dependencies INTERFACE
-  OpenSSL::Crypto Threads::Threads nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  ${OPENSSL_CRYPTO_LIBRARY} Threads::Threads nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
