@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""Measures the check for added errors. Usage: added_errors.py DRIVER REPOSITORY COMMITS
+"""Measures the syntax check on real commits.
+
+Usage: added_errors.py DRIVER CHECK_DRIVER COMMITS REPOSITORY...
 
 Committed changes are taken to be valid, so an error found in one is a false alarm. Each changed
 file is also broken, by doubling and by dropping the closer of a block, which should be noticed.
@@ -11,8 +13,10 @@ import subprocess
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 from driver import Driver, lone_closers
+from whole_files import outcome
 
 Edit = tuple[int, int, list[str]]
 
@@ -39,37 +43,50 @@ def changes(repository: str, commits: str) -> Iterator[tuple[str, str, list[Edit
             yield header[2], header[1], edits
 
 
-def breakages(text: str, closers: list[int], chance: random.Random) -> list[Edit]:
+def breakages(text: str, blocks: Any, chance: random.Random) -> list[tuple[Edit, range]]:
+    """Each edit with the lines that are right to blame: the two closers, or the block."""
+    closers = lone_closers(text, blocks)
     if not closers:
         return []
     index = chance.choice(closers)
-    return [(index, 0, [text.split("\n")[index].rstrip()]), (index, 1, [])]
+    first = min(block[0] for block in blocks["blocks"]
+                if isinstance(block, list) and block[2] == index + 1)
+    return [((index, 0, [text.split("\n")[index].rstrip()]), range(index + 1, index + 3)),
+            ((index, 1, []), range(first, index + 2))]
 
 
-def main(program: str, repository: str, commits: str) -> None:
-    driver = Driver(program)
+def measure(driver: Driver, check: Driver, repository: str, commits: str,
+            counts: defaultdict[str, Counter[str]]) -> None:
     chance = random.Random(0)
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for path, blob, edits in changes(repository, commits):
-        if driver.ask(path=path, text="") is None:
+        if check.ask(path=path, text="", edits=[]) is None:
             continue
         text = git(repository, "cat-file", "blob", blob)
-        answer = driver.ask(path=path, text=text, edits=edits)
-        if answer is None:
+        answer = check.ask(path=path, text=text, edits=edits)
+        if answer is None or answer["language"] in ("HTML", "Markdown"):
             continue
         tally = counts[answer["language"]]
-        tally.update(changes=1, had_errors=answer["had_errors"], alarms=bool(answer["added"]))
+        tally.update([f"change {outcome(answer)}"])
         if answer["added"]:
-            print(f"{path} from {blob[:12]}: alarm at line {answer['added']}", file=sys.stderr)
-        closers = lone_closers(text, driver.ask(path=path, text=text))
-        for edit in breakages(text, closers, chance):
-            noticed = driver.ask(path=path, text=text, edits=[edit])["added"]
-            tally.update(broken=1, missed=not noticed)
-            if not noticed:
-                print(f"{path} from {blob[:12]}: missed {edit}", file=sys.stderr)
+            print(f"{repository}: {path} from {blob[:12]}: {answer}", file=sys.stderr)
+        blocks = driver.ask(path=path, text=text)
+        for edit, right_lines in breakages(text, blocks, chance) if blocks else []:
+            answer = check.ask(path=path, text=text, edits=[edit])
+            tally.update([f"breakage {outcome(answer)}"])
+            tally["right line"] += answer["added"] in right_lines
+            if not answer["added"]:
+                print(f"{repository}: {path} from {blob[:12]}: missed {edit}", file=sys.stderr)
+
+
+def main(program: str, check_program: str, commits: str, *repositories: str) -> None:
+    driver, check = Driver(program), Driver(check_program)
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for repository in repositories:
+        measure(driver, check, repository, commits, counts)
+    counts["all"] = sum(counts.values(), Counter())
     for language, tally in sorted(counts.items()):
-        print(language, dict(tally))
+        print(language, dict(sorted(tally.items())))
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]) if len(sys.argv) == 4 else __doc__)
+    sys.exit(main(*sys.argv[1:]) if len(sys.argv) >= 5 else __doc__)

@@ -19,8 +19,6 @@ namespace hashline {
 namespace {
 
 using nlohmann::json;
-using Clock = std::chrono::steady_clock;
-using Milliseconds = std::chrono::duration<double, std::milli>;
 
 json describe_blocks(const SyntaxTree& tree, const Lines& lines) {
   json blocks = json::array();
@@ -39,30 +37,6 @@ json describe_blocks(const SyntaxTree& tree, const Lines& lines) {
   return {{"errors", has_errors({tree, lines})}, {"outline", definitions}, {"blocks", blocks}};
 }
 
-json judge_edits(const SyntaxTree& tree, const Lines& lines, const json& requested) {
-  std::vector<LineEdit> edits;
-  for (const json& edit : requested) {
-    const std::size_t first = edit.at(0);
-    edits.push_back({{first, first + edit.at(1).get<std::size_t>()}, edit.at(2)});
-  }
-  const std::vector<Splice> splices = make_splices(lines, edits);
-  const std::string text = apply_splices(lines.bytes(), splices);
-  const Lines after(text);
-
-  const auto start = Clock::now();
-  const bool proven = provably_adds_no_error(tree.language(), lines, after, splices);
-  const auto middle = Clock::now();
-  const std::optional<SyntaxTree> reparsed = tree.reparse(lines, after, splices);
-  if (!reparsed) return nullptr;
-  const auto added = first_added_error({tree, lines}, {*reparsed, after}, splices);
-  const auto end = Clock::now();
-  return {{"added", added ? json(*added + 1) : json()},
-          {"had_errors", has_errors({tree, lines})},
-          {"proven", proven},
-          {"proof_ms", Milliseconds(middle - start).count()},
-          {"check_ms", Milliseconds(end - middle).count()}};
-}
-
 json answer(const json& request) {
   const Language* language = language_for(request.at("path").get<std::string>());
   if (language == nullptr) return nullptr;
@@ -70,8 +44,7 @@ json answer(const json& request) {
   const Lines lines(text);
   const std::optional<SyntaxTree> tree = SyntaxTree::parse(*language, lines);
   if (!tree) return nullptr;
-  json result = request.contains("edits") ? judge_edits(*tree, lines, request["edits"])
-                                          : describe_blocks(*tree, lines);
+  json result = describe_blocks(*tree, lines);
   if (!result.is_null()) result["language"] = language_name(*language);
   return result;
 }

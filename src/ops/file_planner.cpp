@@ -79,9 +79,9 @@ PlannedFile FilePlanner::plan() {
   }
   if (request_.move) plan_move();
   if (request_.content) {
-    plan_content(syntax);
+    plan_content();
   } else {
-    plan_edits(resolved, syntax);
+    plan_edits(resolved);
   }
   if (!planned_.carried) check_result(*planned_.after);
   return std::move(planned_);
@@ -120,7 +120,7 @@ void FilePlanner::plan_move() {
   planned_.to = target;
 }
 
-void FilePlanner::plan_content(FileSyntax& syntax) {
+void FilePlanner::plan_content() {
   const VersionPtr given = decode_version(*std::move(request_.content), turn_.repository().format(),
                                           "the new content", [] { return std::string(); });
   const Lines& lines = current().lines();
@@ -129,15 +129,15 @@ void FilePlanner::plan_content(FileSyntax& syntax) {
   make_successor(given->encoding().converts() && !planned_.from ? given->encoding()
                                                                 : current().encoding());
   planned_.hunks = hunks_of(planned_.splices);
-  check_guards({}, syntax);
+  check_guards({});
 }
 
-void FilePlanner::plan_edits(std::span<const ResolvedEdit> resolved, FileSyntax& syntax) {
+void FilePlanner::plan_edits(std::span<const ResolvedEdit> resolved) {
   planned_.splices = splices_for(request_.edits, resolved, current().lines());
   planned_.hunks = hunks_for(request_.edits, resolved);
   make_successor(current().encoding());
   try {
-    check_guards(resolved, syntax);
+    check_guards(resolved);
   } catch (const EditError& failure) {
     if (!failure.meant) throw;
     std::vector<ResolvedEdit> mended(resolved.begin(), resolved.end());
@@ -185,7 +185,7 @@ void FilePlanner::make_successor(Encoding encoding) {
   }
 }
 
-void FilePlanner::check_guards(std::span<const ResolvedEdit> resolved, FileSyntax& syntax) {
+void FilePlanner::check_guards(std::span<const ResolvedEdit> resolved) {
   const Lines& after = planned_.after->lines();
   if (guarding() == Guarding::on && planned_.from) {
     const EchoDetector echoes(current(), shown_, file_.path.text);
@@ -196,11 +196,9 @@ void FilePlanner::check_guards(std::span<const ResolvedEdit> resolved, FileSynta
       echoes.check(after.texts(hunk.after), hunk.before, 0);
     }
   }
-  Verdict verdict =
-      check_structure({request_.edits, resolved, current().lines(), after, planned_.splices},
-                      syntax, options_.syntax, guarding());
-  planned_.warnings = std::move(verdict.warnings);
-  if (verdict.tree) planned_.parse = {*std::move(verdict.tree), planned_.after->text()};
+  planned_.warnings = check_structure({request_.move.value_or(file_.path.text), request_.edits,
+                                       resolved, current().lines(), after, planned_.splices},
+                                      options_.syntax, guarding());
 }
 
 void FilePlanner::check_result(const Version& result) {

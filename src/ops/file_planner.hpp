@@ -37,10 +37,10 @@ class FilePlanner {
   void keep_recorded_result(const Version& base, std::span<const Splice> splices);
   void offer_retry(std::span<const ResolvedEdit> resolved);
 
-  void plan_content(FileSyntax& syntax);
-  void plan_edits(std::span<const ResolvedEdit> resolved, FileSyntax& syntax);
+  void plan_content();
+  void plan_edits(std::span<const ResolvedEdit> resolved);
   void make_successor(Encoding encoding);
-  void check_guards(std::span<const ResolvedEdit> resolved, FileSyntax& syntax);
+  void check_guards(std::span<const ResolvedEdit> resolved);
   void plan_move();
   void check_result(const Version& result);
 

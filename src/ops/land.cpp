@@ -48,7 +48,7 @@ void remember(Turn& turn, const Landing& landing, std::vector<PlannedFile>& plan
     PlannedFile& file = planned[index];
     note_written(turn, file, answers[index].excerpt, landing.writer);
     if (landing.place == Place::worktree && file.to && file.changes_something()) {
-      turn.workspace().cache().put({file.to->path, file.after, std::move(file.parse)});
+      turn.workspace().cache().put({file.to->path, file.after});
     }
   }
   turn.memory().save();

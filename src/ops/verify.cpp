@@ -7,6 +7,8 @@
 #include "hashline/ops/describe.hpp"
 #include "hashline/ops/git_state.hpp"
 #include "hashline/ops/plan.hpp"
+#include "hashline/patch/echo_guard.hpp"
+#include "hashline/syntax/check.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 #include "staged_blobs.hpp"
@@ -137,36 +139,37 @@ class Verifier {
          formatted("the patch applies neither to the index nor to HEAD: {}", failure->what())});
   }
 
-  static std::optional<std::size_t> added_error(const Language* language, const FileState& before,
-                                                const FileState& after,
-                                                const std::vector<Hunk>* hunks) {
-    FileSyntax syntax(language, before.exists() ? before.text : make_text(""));
-    return syntax
-        .try_splices(after.lines(), hunks != nullptr
-                                        ? splices_between(before.lines(), after.lines(), *hunks)
-                                        : splices_by_diff(before.lines(), after.lines()))
-        .added_error;
+  static std::optional<SyntaxError> error_between(const RepoPath& path, const FileState& before,
+                                                  const FileState& after,
+                                                  const std::vector<Hunk>* hunks) {
+    return added_error({path.text, before.lines(), after.lines(),
+                        hunks != nullptr ? splices_between(before.lines(), after.lines(), *hunks)
+                                         : splices_by_diff(before.lines(), after.lines())});
   }
 
   void check_syntax(const Trailer& trailer, const Description& description) {
-    const Language* language = language_for(trailer.path.text);
-    if (language == nullptr) return;
-    const auto recorded = std::ranges::find(description.recorded, trailer.path, &Transition::to);
-    std::optional<std::size_t> line;
+    const RepoPath& path = trailer.path;
+    if (!has_syntax_check(path.text)) return;
+    const auto recorded = std::ranges::find(description.recorded, path, &Transition::to);
+    std::optional<SyntaxError> error;
     if (recorded != description.recorded.end()) {
-      line = added_error(language, recorded->before, recorded->after, &recorded->hunks);
-      if (!line) return;
+      error = error_between(path, recorded->before, recorded->after, &recorded->hunks);
+      if (!error) return;
     }
+    // The fault must be the recorded edits' own, and still be there.
+    const bool may_fail = !error || error->proven;
+    const FileState staged = git_.index_tree()(path);
     if (trailer.has_other_changes) {
-      line = added_error(language, git_.head_tree()(trailer.path), git_.index_tree()(trailer.path),
-                         nullptr);
+      error = error_between(path, git_.head_tree()(trailer.from.value_or(path)), staged, nullptr);
     }
-    if (!line) return;
-    const FileState staged = git_.index_tree()(trailer.path);
+    if (!error) return;
+    error->proven = error->proven && may_fail;
+    const Lines& lines = staged.lines();
     result_.complaints.push_back(
-        {strict_ || syntax_ == SyntaxPolicy::refuse, std::string(code_name(Code::syntax)),
-         trailer.path.text, line, "a recorded edit added a syntax error",
-         *line < staged.lines().size() ? formatted(" {}\n", staged.lines().text(*line)) : ""});
+        {error->proven && (strict_ || syntax_ == SyntaxPolicy::refuse),
+         std::string(code_name(Code::syntax)), path.text, error->line,
+         error->describe("a recorded edit added"),
+         error->line < lines.size() ? formatted(" {}\n", lines.text(error->line)) : ""});
   }
 
   void complain_of_hand_changes(const RepoPath& path, const EntryChange& change,

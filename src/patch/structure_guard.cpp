@@ -1,13 +1,14 @@
 #include <algorithm>
 
 #include "hashline/patch/guards.hpp"
+#include "hashline/syntax/check.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 
 namespace hashline {
 namespace {
 
-/// Each try at a wider range costs a parse.
+/// Each try at a wider range costs a pass over the file.
 constexpr std::size_t kMaxTries = 16;
 constexpr std::size_t kMaxRepeatedLines = 4;
 
@@ -36,7 +37,15 @@ std::vector<LineSpan> wider_ranges(const Lines& lines, LineSpan span, const Line
   return ranges;
 }
 
-void refuse_proven_doubling(const Attempt& attempt, FileSyntax& syntax) {
+/// The error that the request would add if its edits stood at `places`.
+std::optional<SyntaxError> error_with(const Attempt& attempt,
+                                      std::span<const ResolvedEdit> places) {
+  const std::vector<Splice> splices = splices_for(attempt.edits, places, attempt.before);
+  const std::string after = apply_splices(attempt.before.bytes(), splices);
+  return added_error({attempt.path, attempt.before, Lines(after), splices});
+}
+
+void refuse_proven_doubling(const Attempt& attempt) {
   std::vector<ResolvedEdit> trial(attempt.resolved.begin(), attempt.resolved.end());
   std::size_t tries = 0;
   for (std::size_t at = 0; at < trial.size(); ++at) {
@@ -48,11 +57,7 @@ void refuse_proven_doubling(const Attempt& attempt, FileSyntax& syntax) {
       if (at + 1 < trial.size() && wider.end > trial[at + 1].span.begin) continue;
       if (++tries > kMaxTries) return;
       trial[at].span = wider;
-      const std::vector<Splice> splices = splices_for(attempt.edits, trial, attempt.before);
-      if (syntax.try_splices(Text(apply_splices(attempt.before.bytes(), splices)).lines(), splices)
-              .added_error) {
-        continue;
-      }
+      if (error_with(attempt, trial)) continue;
 
       const std::size_t repeated = wider.end > edit.span.end ? edit.span.end : edit.span.begin - 1;
       EditError refusal({Code::doubled_boundary,
@@ -103,52 +108,51 @@ const ResolvedEdit& nearest(std::span<const ResolvedEdit> resolved, std::span<co
                                            hunks.begin())];
 }
 
-Error syntax_refusal(const Lines& after, std::size_t line) {
+Error syntax_refusal(const Lines& after, const SyntaxError& error) {
   return {Code::syntax,
-          formatted("the result would have a syntax error at its line {}: {}", line + 1,
-                    in_quotes(line < after.size() ? trim(after.text(line)) : "")),
+          formatted("the result would have a syntax error at its line {} ({}): {}", error.line + 1,
+                    in_quotes(trim(after.text(error.line))), error.cause),
           "mend the content, or force the edit if it is right"};
 }
 
-/// Whether the block edits break the parse on their own, and are not just beside an edit that does.
-bool blocks_break_parse(const Attempt& attempt, std::span<const ResolvedEdit> blocks,
-                        FileSyntax& syntax) {
+/// Whether the block edits break the syntax on their own, and are not just beside an edit that
+/// does.
+bool blocks_break_syntax(const Attempt& attempt, std::span<const ResolvedEdit> blocks) {
   if (blocks.empty() || blocks.size() == attempt.resolved.size()) return !blocks.empty();
-  const std::vector<Splice> splices = splices_for(attempt.edits, blocks, attempt.before);
-  return syntax.try_splices(Text(apply_splices(attempt.before.bytes(), splices)).lines(), splices)
-      .added_error.has_value();
+  const std::optional<SyntaxError> error = error_with(attempt, blocks);
+  return error && error->proven;
 }
 
 }  // namespace
 
-Verdict check_structure(const Attempt& attempt, FileSyntax& syntax, SyntaxPolicy policy,
-                        Guarding guarding) {
+std::vector<Warning> check_structure(const Attempt& attempt, SyntaxPolicy policy,
+                                     Guarding guarding) {
   const std::vector<Hunk> hunks = hunks_for(attempt.edits, attempt.resolved);
   std::vector<ResolvedEdit> blocks;
   std::ranges::copy_if(attempt.resolved, std::back_inserter(blocks),
                        [](const ResolvedEdit& edit) { return edit.kind == Edit::Kind::block; });
 
-  Verdict verdict;
-  warn_of_doubling(attempt, hunks, verdict.warnings);
-  // With checks off, a parse is still due where it could prove a doubled boundary.
-  if (policy == SyntaxPolicy::off && blocks.empty() && verdict.warnings.empty()) return verdict;
-  FileSyntax::Outcome outcome = syntax.try_splices(attempt.after, attempt.splices);
-  verdict.tree = std::move(outcome.tree);
-  if (!outcome.added_error) return verdict;
+  std::vector<Warning> warnings;
+  warn_of_doubling(attempt, hunks, warnings);
+  // With checks off, one is still due where it could prove a doubled boundary.
+  if (policy == SyntaxPolicy::off && blocks.empty() && warnings.empty()) return warnings;
+  const std::optional<SyntaxError> error =
+      added_error({attempt.path, attempt.before, attempt.after, attempt.splices});
+  if (!error) return warnings;
 
-  const std::size_t line = *outcome.added_error;
-  if (guarding == Guarding::on) {
-    refuse_proven_doubling(attempt, syntax);
-    if (policy == SyntaxPolicy::refuse && hunks.empty()) throw syntax_refusal(attempt.after, line);
-    if (policy == SyntaxPolicy::refuse || blocks_break_parse(attempt, blocks, syntax)) {
-      const ResolvedEdit& at_fault = nearest(attempt.resolved, hunks, line);
-      throw EditError(syntax_refusal(attempt.after, line), at_fault.index, at_fault.span);
+  if (error->proven && guarding == Guarding::on) {
+    refuse_proven_doubling(attempt);
+    if (policy == SyntaxPolicy::refuse && hunks.empty())
+      throw syntax_refusal(attempt.after, *error);
+    if (policy == SyntaxPolicy::refuse || blocks_break_syntax(attempt, blocks)) {
+      const ResolvedEdit& at_fault = nearest(attempt.resolved, hunks, error->line);
+      throw EditError(syntax_refusal(attempt.after, *error), at_fault.index, at_fault.span);
     }
   }
   if (policy != SyntaxPolicy::off) {
-    verdict.warnings.push_back({Code::syntax, line, "the edit adds a syntax error"});
+    warnings.push_back({Code::syntax, error->line, error->describe("the edit adds")});
   }
-  return verdict;
+  return warnings;
 }
 
 }  // namespace hashline

@@ -8,6 +8,8 @@
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 #include "json.hpp"
+#include "second_opinion.hpp"
+#include "words.hpp"
 
 namespace hashline {
 namespace {
@@ -15,6 +17,14 @@ namespace {
 using syntax::Fault;
 using syntax::JsonDialect;
 using syntax::Lexed;
+
+bool is_notebook(std::string_view path) {
+  return to_lower(path).ends_with(".ipynb");
+}
+
+const Language* checked_language(std::string_view path) {
+  return language_for(is_notebook(path) ? ".json" : path);
+}
 
 std::string cause_of(const Fault& fault) {
   if (fault.kind == Fault::Kind::unclosed) return in_quotes(fault.text) + " is never closed";
@@ -35,26 +45,26 @@ class Check {
   }
 
   std::optional<SyntaxError> run() && {
-    std::optional<Lexed> after = lexed(change_.after);
-    if (!after || after->faults.empty()) return std::nullopt;
+    std::optional<Lexed> after = lexed(change_.after, dialect_);
+    if (!after) return std::nullopt;
+    if (after->faults.empty()) return syntax::missing_comma(language_, change_, *after);
     if (dialect_ == JsonDialect::unknown && had_json_extensions()) {
       dialect_ = JsonDialect::with_comments;
       return std::move(*this).run();
     }
-    const std::optional<Lexed> before = lexed(change_.before);
+    const std::optional<Lexed> before = lexed(change_.before, dialect_);
     if (!before || after->faults.size() <= before->faults.size()) return std::nullopt;
 
     const bool proven = std::ranges::all_of(before->faults, is_suspect) && !after->preprocessed &&
                         !std::ranges::all_of(after->faults, is_suspect);
     if (proven) std::erase_if(after->faults, is_suspect);
+    if (grammar_overrules(after->faults.front())) return std::nullopt;
     const Fault fault = syntax::fault_to_blame(change_, *before, *after);
     return SyntaxError{std::min(change_.after.line_at(fault.at), change_.after.size() - 1),
                        cause_of(fault), proven};
   }
 
  private:
-  std::optional<Lexed> lexed(const Lines& lines) const { return lexed(lines, dialect_); }
-
   std::optional<Lexed> lexed(const Lines& lines, std::optional<JsonDialect> dialect) const {
     std::optional<Lexed> lexed = syntax::lex(language_, lines.bytes());
     if (lexed && dialect) {
@@ -67,7 +77,19 @@ class Check {
   /// A file that had comments or trailing commas has a reader that takes them.
   bool had_json_extensions() const {
     const std::optional<Lexed> lenient = lexed(change_.before, JsonDialect::with_comments);
-    return lenient && lenient->faults.size() < lexed(change_.before).value().faults.size();
+    const std::optional<Lexed> strict = lexed(change_.before, JsonDialect::unknown);
+    return lenient && strict && lenient->faults.size() < strict->faults.size();
+  }
+
+  /// Where a lexer has to guess, as at a slash, a text that the grammar reads is valid.
+  bool grammar_overrules(const Fault& fault) const {
+    const std::string_view name = language_name(language_);
+    // Grammars read an `end` too many as a name, and do not compare the names of tags.
+    const bool can_tell = syntax::Words("Ruby Bash").has(name)
+                              ? fault.kind != Fault::Kind::stray
+                              : syntax::Words("JavaScript TypeScript TSX Swift YAML").has(name) &&
+                                    !fault.text.starts_with('<');
+    return can_tell && syntax::grammar_reads(language_, change_.after).value_or(false);
   }
 
   const Language& language_;
@@ -77,13 +99,21 @@ class Check {
 
 }  // namespace
 
+std::string SyntaxError::describe(std::string_view culprit_adds) const {
+  return proven ? formatted("{}, so {} a syntax error", cause, culprit_adds)
+                : formatted("{}, though the code may be valid", cause);
+}
+
+bool has_syntax_check(std::string_view path) {
+  return checked_language(path) != nullptr;
+}
+
 std::optional<SyntaxError> added_error(const TextChange& change) {
-  // A notebook is large for the pictures in it, and nothing but this check looks at its JSON.
-  const bool is_notebook = to_lower(change.path).ends_with(".ipynb");
-  const Language* language = language_for(is_notebook ? ".json" : change.path);
-  const std::size_t size = std::max(change.before.bytes().size(), change.after.bytes().size());
+  const Language* language = checked_language(change.path);
   if (language == nullptr || change.splices.empty()) return std::nullopt;
-  if (size > kMaxSyntaxCheckSize && !is_notebook) return std::nullopt;
+  const std::size_t size = std::max(change.before.bytes().size(), change.after.bytes().size());
+  // A notebook is large only for the pictures in it.
+  if (size > kMaxSyntaxCheckSize && !is_notebook(change.path)) return std::nullopt;
   return Check(*language, change).run();
 }
 

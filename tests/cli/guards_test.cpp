@@ -83,6 +83,47 @@ TEST(SyntaxGuard, FollowsThePolicyForRangesAndAlwaysRefusesBlocks) {
   EXPECT_EQ(repo.outcome(block), "ok");
 }
 
+TEST(SyntaxGuard, AppliesValidCodeThatAGrammarCannotRead) {
+  const Sandbox repo;
+  const std::array<const char*, 3> cases[] = {
+      {"a.jsx", "a;\n", "a = <p>Salt & Pepper</p>;"},
+      {"a.ts", "a;\n", "export type * from './a';"},
+      {"a.css", "a { b: c }\n", "a { b: url(../a.png) }"},
+      {"a.py", "a\n", "class Box[T = int]: pass"},
+      {"tsconfig.json", "{}\n", R"({"a": 1, /* b */})"},
+      {"a.yaml", "a: 1\n", "{{- if .Values.a }}\na: 1\n{{- end }}"}};
+  for (const auto& [name, text, content] : cases) {
+    repo.write(name, text);
+    const Json answer =
+        repo.apply(at(repo.view(name).header, {{"block", 1}}, content), {"--syntax=refuse"});
+    EXPECT_EQ(answer.at("files")[0]["warnings"], Json::array()) << name;
+    EXPECT_EQ(repo.read(name), std::string(content) + '\n');
+  }
+}
+
+TEST(SyntaxGuard, NamesTheLineAndTheCause) {
+  const Sandbox repo;
+  repo.write("a.ipynb", "{\n\"cells\": [],\n\"nbformat\": 4\n}\n");
+  const Json edit = replace(repo.view("a.ipynb").header, 2, 2, {R"("cells": [])"});
+  EXPECT_THAT(repo.apply(edit, {"--syntax=refuse"}).dump(),
+              HasSubstr(R"(line 2 ('\"cells\": []'): a comma is missing after this value)"));
+  const Json warning = repo.apply(edit).at("files")[0]["warnings"].at(0);
+  EXPECT_EQ(warning["line"], 2);
+  EXPECT_EQ(warning["message"],
+            "a comma is missing after this value, so the edit adds a syntax error");
+}
+
+TEST(SyntaxGuard, NeitherRefusesNorFailsVerifyWithoutProof) {
+  const Sandbox repo;
+  repo.write("a.yml", "a:\n  b: 1\n");
+  repo.commit_all();
+  const Json edit = at(repo.view("a.yml").header, {{"block", 2}}, "  b: 1\n   c: 2");
+  EXPECT_THAT(repo.succeed({"apply", "--syntax=refuse", "--stage"}, edit.dump()),
+              HasSubstr("though the code may be valid (syntax)"));
+  EXPECT_THAT(repo.succeed({"verify", "--strict", "--syntax=refuse"}),
+              HasSubstr("though the code may be valid"));
+}
+
 TEST(SyntaxGuard, CountsOnlyErrorsThatTheEditAdds) {
   const Sandbox repo;
   repo.write("a.js", "function f() {\n  return 1;\n}\n\nlet = = 3;\n");

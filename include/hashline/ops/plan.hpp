@@ -24,7 +24,6 @@ struct PlannedFile {
   /// One for each edit as it was asked for.
   std::vector<Hunk> hunks;
   std::vector<Warning> warnings;
-  std::optional<KnownParse> parse;
   RowFormat format = RowFormat::hash;
   std::uint64_t request_digest = 0;
   bool carried = false;

@@ -1,10 +1,8 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
 #include "hashline/syntax/block.hpp"
-#include "hashline/syntax/errors.hpp"
 #include "hashline/text/text.hpp"
 
 namespace hashline {
@@ -27,16 +25,6 @@ class FileSyntax {
   std::optional<KnownParse> parsed() const;
 
   std::variant<Block, NoBlock> block_at(std::size_t line);
-
-  struct Outcome {
-    /// The line in the new text of the first error that the splices add.
-    std::optional<std::size_t> added_error;
-    /// The parse of the new text, where one was made.
-    std::optional<SyntaxTree> tree;
-  };
-  /// What making `splices`, which give `after`, does to the syntax. Files above the limit on
-  /// syntax checks are not looked at.
-  Outcome try_splices(const Lines& after, std::span<const Splice> splices);
 
  private:
   std::optional<SyntaxTree> parse(const Lines& lines) const;

@@ -1,17 +1,15 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "hashline/patch/echo_guard.hpp"
 #include "hashline/patch/resolve.hpp"
 
 // The checks of an edit's structure. `--force` overrides them.
 
 namespace hashline {
 
-/// What a new syntax error does to an edit that is not a block edit.
+/// What a proven syntax error does to an edit that is not a block edit.
 enum class SyntaxPolicy { warn, refuse, off };
 
 struct Warning {
@@ -23,6 +21,8 @@ struct Warning {
 
 /// One file's edits, made in memory.
 struct Attempt {
+  /// The file's name after the edits.
+  std::string_view path;
   std::span<const Edit> edits;
   std::span<const ResolvedEdit> resolved;
   const Lines& before;
@@ -30,17 +30,11 @@ struct Attempt {
   std::span<const Splice> splices;
 };
 
-struct Verdict {
-  std::vector<Warning> warnings;
-  /// The parse of the new text, where one was made.
-  std::optional<SyntaxTree> tree;
-};
-
 enum class Guarding { on, forced };
 
-/// Looks for doubled boundaries and new syntax errors. Throws `EditError`, or `Error` where the
-/// attempt has no edits; what is forced only warns.
-Verdict check_structure(const Attempt& attempt, FileSyntax& syntax, SyntaxPolicy policy,
-                        Guarding guarding);
+/// Looks for doubled boundaries and new syntax errors. With proof of one it throws `EditError`, or
+/// `Error` where the attempt has no edits. What lacks proof, or is forced, only warns.
+std::vector<Warning> check_structure(const Attempt& attempt, SyntaxPolicy policy,
+                                     Guarding guarding);
 
 }  // namespace hashline

@@ -15,6 +15,9 @@ struct SyntaxError {
   std::string cause;
   /// Whether the text is surely invalid, and was valid before. Only then may an edit be refused.
   bool proven = false;
+
+  /// The cause and what follows from it. `culprit_adds` is a phrase such as "the edit adds".
+  std::string describe(std::string_view culprit_adds) const;
 };
 
 /// The two versions of a file, and the splices between them.
@@ -24,6 +27,8 @@ struct TextChange {
   const Lines& after;
   std::span<const Splice> splices;
 };
+
+bool has_syntax_check(std::string_view path);
 
 /// The first syntax error that `change` adds, as far as it shows in brackets, quotes, Python's
 /// indentation or JSON's structure. It takes time linear in the size of the file.

@@ -59,6 +59,7 @@ class Toml : public DataScanner {
   void step() override {
     const char byte = peek();
     if (byte == '#') return line_comment();
+    if (depth() == 0) follow_pair();
     if (byte != '"' && byte != '\'') return structure();
     const bool is_long = peek(1) == byte && peek(2) == byte;
     const std::string_view closer = text_.substr(at_, is_long ? 3 : 1);
@@ -66,6 +67,32 @@ class Toml : public DataScanner {
     // The text may end with quotes of its own.
     if (is_long) at_ = skip(at_, closer);
   }
+
+  /// Outside brackets, a line is a table's header or `key = value`.
+  void follow_pair() {
+    if (peek() == '\n') {
+      finish();
+    } else if (peek() == '=' && std::exchange(key_, std::nullopt)) {
+      in_value_ = true;
+      const std::size_t value = skip(at_ + 1, " \t\r");
+      if (!is_digit(byte_at(value)) && !Bytes("\"'[{+-<").has(byte_at(value)) &&
+          !Words("true false inf nan").has(word_from(value))) {
+        fault(Fault::Kind::suspect, at_, "the value is missing, or lacks its quotes");
+      }
+    } else if (!key_ && !in_value_ && !kSpaces.has(peek())) {
+      peek() == '[' ? void(in_value_ = true) : void(key_ = at_);
+    }
+  }
+
+  void finish() override {
+    if (key_) fault(Fault::Kind::suspect, *key_, "this line has no '='");
+    key_.reset();
+    in_value_ = false;
+  }
+
+  /// Where the key starts that awaits its `=`.
+  std::optional<std::size_t> key_;
+  bool in_value_ = false;
 };
 
 class Json : public DataScanner {

@@ -88,7 +88,7 @@ class Ruby : public Scanner {
     if (byte == ';') end_statement();
     if (sees("..")) {
       at_ = skip(at_, ".");
-      after_ = After::jump;
+      after_ = After::nothing;
     } else if (byte == '.' || sees("::")) {
       at_ += byte == '.' ? 1 : 2;
       after_ = After::dot;

@@ -2,16 +2,26 @@
 
 #include <utility>
 
+#include "hashline/text/strings.hpp"
 #include "lexers.hpp"
 
 namespace hashline::syntax {
 namespace {
+
+constexpr const char* kMisplaced = "the indentation does not fit the entries above";
 
 class Yaml : public Scanner {
  public:
   explicit Yaml(std::string_view text) : Scanner(text), line_(at_) {}
 
  private:
+  struct Level {
+    long column = 0;
+    bool is_list = false;
+
+    bool operator==(const Level&) const = default;
+  };
+
   void step() override {
     const char byte = peek();
     if (byte == '\n') line_ = at_ + 1;
@@ -20,6 +30,7 @@ class Yaml : public Scanner {
     reject_placeholder();
     if (byte == '"' || byte == '\'') {
       const std::size_t begin = at_;
+      if (depth() <= 0) start_node();
       do {
         string(1, {.closer = text_.substr(at_, 1), .escapes = byte == '"', .multiline = true});
       } while (byte == '\'' && peek() == byte);
@@ -28,8 +39,9 @@ class Yaml : public Scanner {
     } else if (Bytes("[]{}").has(byte)) {
       if (depth() <= 0 && (byte == '[' || byte == '{')) start_node();
       bracket();
+      end_node();
     } else if (byte == '&' || byte == '!') {
-      start_node();
+      if (depth() <= 0) start_node();
       while (!kSpaces.has(peek()) && !(depth() > 0 && Bytes(",]}").has(peek()))) ++at_;
     } else if (depth() > 0) {
       byte == ',' || byte == ':' || sees("? ") ? void(++at_) : plain();
@@ -47,24 +59,76 @@ class Yaml : public Scanner {
     if (node_ < line_ || node_ == text_.npos) node_ = at_;
   }
 
+  /// After quotes or brackets, which hold a key or a value.
+  void end_node() {
+    if (depth() == 0 && byte_at(skip(at_, " ")) != ':') has_value_ = true;
+  }
+
   void block_token() {
     if (at_ == line_ && (sees("---") || sees("...")) && kSpaces.has(peek(3))) {
       at_ += 3;
-      parent_ = -1;
+      levels_.clear();
+      has_value_ = false;
     } else if (at_ == line_ && peek() == '%') {
       at_ = line_end(at_);
     } else if (Bytes("-?:").has(peek()) && kSpaces.has(peek(1))) {
       if (peek() != ':') node_ = text_.npos;
       start_node();
-      parent_ = static_cast<long>(std::exchange(node_, text_.npos) - line_);
+      entry(std::exchange(node_, text_.npos));
       ++at_;
     } else if (peek() == '|' || peek() == '>') {
       at_ = line_end(at_);
       deeper_lines();
+      has_value_ = true;
     } else {
       start_node();
       plain();
-      if (peek() == '\n') deeper_lines();
+      if (peek() != ':') plain_value();
+    }
+  }
+
+  void suspect(std::size_t at, const char* cause) { fault(Fault::Kind::suspect, at, cause); }
+
+  long parent_column() const { return levels_.empty() ? -1 : levels_.back().column; }
+
+  /// At the colon of the key that starts at `start`, or at a dash.
+  void entry(std::size_t start) {
+    const Level level{static_cast<long>(start - line_), peek() == '-'};
+    const bool dedents = level.column < parent_column();
+    while (level.column < parent_column()) levels_.pop_back();
+    // A list may stand at the column of its key.
+    if (!level.is_list && levels_.size() > 1 && levels_.back().is_list &&
+        levels_[levels_.size() - 2].column == level.column) {
+      levels_.pop_back();
+    }
+    const bool is_sibling = !levels_.empty() && levels_.back() == level;
+    if (peek() == ':' && start < at_ && std::exchange(key_line_, line_) == line_) {
+      suspect(at_, "a value with ': ' in it needs quotes");
+    } else if (byte_at(skip(line_, " ")) == '\t') {
+      suspect(at_, "YAML is not indented with tabs");
+    } else if (!is_sibling &&
+               (dedents || has_value_ || (level.column == parent_column() && !level.is_list))) {
+      suspect(at_, kMisplaced);
+    }
+    if (!is_sibling) levels_.push_back(level);
+    has_value_ = false;
+  }
+
+  /// After the first line of a value without quotes.
+  void plain_value() {
+    if (has_value_ || static_cast<long>(node_ - line_) <= parent_column()) {
+      suspect(node_, "this line has no key and no dash");
+    }
+    has_value_ = true;
+    if (peek() != '\n') return;
+    const std::size_t begin = at_;
+    deeper_lines();
+    for (std::size_t end = begin; end < at_;) {
+      const std::size_t start = skip(end, " \t\r\n");
+      end = line_end(start);
+      const std::string_view line = trim(text_.substr(start, end - start));
+      const std::string_view code = line.substr(0, line.find('#'));
+      if (code.ends_with(':') || code.find(": ") != code.npos) return suspect(start, kMisplaced);
     }
   }
 
@@ -86,7 +150,8 @@ class Yaml : public Scanner {
     for (; !done(); at_ = line_end(at_ + 1)) {
       const std::size_t start = skip(at_ + 1, " ");
       if (byte_at(skip(start, " \t\r")) == '\n') continue;
-      if (static_cast<long>(start - at_ - 1) <= parent_ || from(at_ + 1).starts_with("---")) break;
+      if (static_cast<long>(start - at_ - 1) <= parent_column() || from(at_ + 1).starts_with("---"))
+        break;
       end = line_end(start);
     }
     at_ = end;
@@ -95,7 +160,7 @@ class Yaml : public Scanner {
 
   /// A quote that lost its partner pairs with the next string's, and text follows that.
   void after_quoted(std::size_t begin) {
-    if (node_ < line_ || node_ == text_.npos) node_ = begin;
+    end_node();
     const bool spans_lines = text_.substr(begin, at_ - begin).find('\n') != text_.npos;
     if (spans_lines && !Bytes("\n#:,]}").has(byte_at(skip(at_, " \t\r")))) {
       unended_string(begin, text_.substr(begin, 1));
@@ -107,8 +172,11 @@ class Yaml : public Scanner {
   std::size_t line_;
   /// Where the node starts that a colon would make a key.
   std::size_t node_ = std::string_view::npos;
-  /// The column of the latest key or dash.
-  long parent_ = -1;
+  /// The mappings and lists that are open.
+  std::vector<Level> levels_;
+  /// Whether the latest key or dash has its value.
+  bool has_value_ = false;
+  std::size_t key_line_ = std::string_view::npos;
 };
 
 }  // namespace
