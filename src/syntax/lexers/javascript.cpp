@@ -30,8 +30,11 @@ class JavaScript : public Scanner {
       angle();
     } else {
       if (byte == '(') {
-        const std::string_view word = keyword_until(code_until(at_));
-        conditions_.push_back(word == "if" || word == "while" || word == "for");
+        const std::size_t end = code_until(at_);
+        const std::string_view word = keyword_until(end);
+        conditions_.push_back(
+            word == "if" || word == "while" || word == "for" ||
+            (word == "await" && word_until(code_until(end - word.size())) == "for"));
       } else if (byte == ')' && !conditions_.empty()) {
         if (conditions_.back()) condition_end_ = at_ + 1;
         conditions_.pop_back();
@@ -74,8 +77,8 @@ class JavaScript : public Scanner {
     }
     if (last == ')') return end != condition_end_;
     if (last == '+' || last == '-') return byte_at(end - 2) == last;
-    if (last == '{') return false;
-    return last == ']' || last == '$' || last == '.' || literal_ends_at(end);
+    if (last == '.') return byte_at(end - 2) != '.';
+    return last == ']' || last == '$' || literal_ends_at(end);
   }
 
   void angle() {
@@ -107,13 +110,15 @@ class JavaScript : public Scanner {
     if (name.empty()) return false;
     if (name == "const" || name.ends_with(':') || Bytes(",=:").has(byte_at(next))) return true;
     if (word_from(next) == "extends") return !Bytes("=>/").has(byte_at(next + 7));
-    return byte_at(next) == '>' && byte_at(skip(next + 1, " \t\r\n")) == '(' &&
-           (!is_ever_closed(name) || starts_parameter(skip(next + 1, " \t\r\n") + 1));
+    const std::size_t parameters = skip(next + 1, " \t\r\n");
+    return byte_at(next) == '>' && byte_at(parameters) == '(' &&
+           (!is_ever_closed(name) || arrow_follows(parameters));
   }
 
-  bool starts_parameter(std::size_t position) const {
-    const std::size_t begin = skip(position, " \t\r\n.");
-    return begin < text_.size() && name_from(begin).ends_with(':') && !is_word_byte(peek(2));
+  /// Whether `=>` comes before any tag or brace. An element's text cannot hold it.
+  bool arrow_follows(std::size_t position) const {
+    const std::size_t next = text_.find_first_of("<>{", position);
+    return byte_at(next) == '>' && byte_at(next - 1) == '=';
   }
 
   bool is_ever_closed(std::string_view name) {

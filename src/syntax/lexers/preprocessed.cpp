@@ -33,6 +33,7 @@ class Preprocessed : public BraceScanner {
     if (starts) {
       if (conditionals_.size() == kMaxConditionals) throw CannotTell();
       conditionals_.push_back({.at = begin,
+                               .condition = text_.substr(begin, at_ - begin),
                                .first_mark = marks_.size(),
                                .is_linkage = condition.find("__cplusplus") != condition.npos});
     }
@@ -63,6 +64,8 @@ class Preprocessed : public BraceScanner {
 
   struct Conditional {
     std::size_t at = 0;
+    /// The directive, unless the first branch was balanced.
+    std::string_view condition;
     /// Of the current branch.
     std::size_t first_mark = 0;
     /// Whether it may hold half of `extern "C" { }`, whose other half is sure to be kept with it.
@@ -88,6 +91,7 @@ class Preprocessed : public BraceScanner {
     Conditional& conditional = conditionals_.back();
     std::vector<Mark> unpaired = unpaired_since(conditional.first_mark);
     if (conditional.unpaired.empty()) {
+      if (unpaired.empty()) conditional.condition = {};
       conditional.unpaired = std::move(unpaired);
     } else if (!unpaired.empty()) {
       lexed_.preprocessed |=
@@ -109,8 +113,10 @@ class Preprocessed : public BraceScanner {
     conditionals_.pop_back();
     if (ended.unpaired.empty() || ended.is_linkage) return;
     if (!conditionals_.empty()) conditionals_.back().inherited = true;
-    // Two of them may or may not be compiled together.
-    if (!ended.inherited && std::exchange(has_lopsided_, true)) lexed_.preprocessed = true;
+    if (ended.inherited) return;
+    // Two with different conditions may or may not be compiled together.
+    lexed_.preprocessed |= lopsided_ && (lopsided_ != ended.condition || lopsided_->empty());
+    lopsided_ = ended.condition;
   }
 
   /// `#if 0` holds any text.
@@ -132,7 +138,8 @@ class Preprocessed : public BraceScanner {
   }
 
   std::vector<Conditional> conditionals_;
-  bool has_lopsided_ = false;
+  /// The condition of the latest conditional that was not balanced.
+  std::optional<std::string_view> lopsided_;
 };
 
 class C : public Preprocessed {

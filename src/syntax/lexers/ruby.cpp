@@ -84,7 +84,7 @@ class Ruby : public Scanner {
 
   void punctuation() {
     const char byte = peek();
-    if (sees("<%") && !is_word_byte(peek(2)) && after_ == After::nothing) throw CannotTell();
+    if (sees("<%") && Bytes("=- ").has(peek(2))) throw CannotTell();
     if (byte == ';') end_statement();
     if (sees("..")) {
       at_ = skip(at_, ".");

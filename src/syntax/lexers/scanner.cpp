@@ -219,11 +219,12 @@ void Scanner::reject_template_tag() const {
   if (peek(1) != '%' && peek(1) != '{') return;
   const std::size_t start = skip(at_ + 2, "-+ ");
   const std::string_view word = word_from(start);
-  const bool is_tag =
-      peek(1) == '%'
-          ? word.size() > 1 && (start > at_ + 2 || Words("if for endif endfor").has(word))
-          : Words("end else").has(word) && from(skip(start + word.size(), "- ")).starts_with("}}");
-  if (is_tag || sees("{{#") || sees("{{- ")) throw CannotTell();
+  // Ruby's `{%w[a]}` has only one letter.
+  const bool is_jinja = peek(1) == '%' && word.size() > 1;
+  const bool is_go = Words("end else").has(word) && starts_line(at_) &&
+                     from(skip(start + word.size(), "- ")).starts_with("}}");
+  const bool is_mustache = sees("{{#") && is_word_byte(peek(3));
+  if (is_jinja || is_go || is_mustache || sees("{{- ")) throw CannotTell();
 }
 
 }  // namespace hashline::syntax

@@ -161,7 +161,11 @@ class Yaml : public Scanner {
   /// A quote that lost its partner pairs with the next string's, and text follows that.
   void after_quoted(std::size_t begin) {
     end_node();
-    const bool spans_lines = text_.substr(begin, at_ - begin).find('\n') != text_.npos;
+    const std::string_view quoted = text_.substr(begin, at_ - begin);
+    // The quotes inside a template's tag are not YAML's.
+    const std::size_t tag = quoted.rfind("{{");
+    if (tag != quoted.npos && quoted.find("}}", tag) == quoted.npos) throw CannotTell();
+    const bool spans_lines = quoted.find('\n') != quoted.npos;
     if (spans_lines && !Bytes("\n#:,]}").has(byte_at(skip(at_, " \t\r")))) {
       unended_string(begin, text_.substr(begin, 1));
       at_ = line_end(at_);
