@@ -24,7 +24,8 @@ json answer(const json& request) {
   std::vector<LineEdit> edits;
   for (const json& edit : request.at("edits")) {
     const std::size_t first = edit.at(0);
-    edits.push_back({{first, first + edit.at(1).get<std::size_t>()}, edit.at(2)});
+    edits.push_back({{first, first + edit.at(1).get<std::size_t>()},
+                     edit.at(2).get<std::vector<std::string>>()});
   }
   const std::string old_text = request.at("text");
   const Lines before(old_text);

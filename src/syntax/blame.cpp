@@ -31,11 +31,10 @@ class Layout {
   /// Whether a pair's body starts indented and ends at its margin, as if it had taken in the next.
   bool loses_indentation(const Pair& pair) const {
     const std::string_view text = lines_.bytes();
-    const std::size_t first =
-        text.find_first_not_of(" \t\r\n", lines_.offset(lines_.line_at(pair.open) + 1));
+    const std::size_t first = lines_.line_at(pair.open) + 1;
     const std::size_t last = text.find_last_not_of(" \t\r\n", pair.close - 1);
-    return first < last && indent(first) > margin(pair.open) && indent(last) == margin(pair.open) &&
-           text[last] == text[pair.close];
+    return first < lines_.line_at(last) && indents_[first] > margin(pair.open) &&
+           indent(last) == margin(pair.open) && text[last] == text[pair.close];
   }
 
  private:

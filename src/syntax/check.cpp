@@ -18,6 +18,9 @@ using syntax::Fault;
 using syntax::JsonDialect;
 using syntax::Lexed;
 
+/// A notebook is large for the pictures in it.
+constexpr std::size_t kMaxNotebookSize = 8 * kMiB;
+
 bool is_notebook(std::string_view path) {
   return to_lower(path).ends_with(".ipynb");
 }
@@ -84,11 +87,13 @@ class Check {
   /// Where a lexer has to guess, as at a slash, a text that the grammar reads is valid.
   bool grammar_overrules(const Fault& fault) const {
     const std::string_view name = language_name(language_);
-    // Grammars read an `end` too many as a name, and do not compare the names of tags.
-    const bool can_tell = syntax::Words("Ruby Bash").has(name)
-                              ? fault.kind != Fault::Kind::stray
-                              : syntax::Words("JavaScript TypeScript TSX Swift YAML").has(name) &&
-                                    !fault.text.starts_with('<');
+    // Grammars read an `end` too many as a name, and do not compare the names of tags or
+    // here-documents.
+    const bool is_blind_spot =
+        change_.after.bytes().substr(fault.at).starts_with('<') ||
+        (fault.kind == Fault::Kind::stray && syntax::Words("Ruby Bash").has(name));
+    const bool can_tell =
+        !is_blind_spot && syntax::Words("JavaScript TypeScript TSX Swift YAML Ruby Bash").has(name);
     return can_tell && syntax::grammar_reads(language_, change_.after).value_or(false);
   }
 
@@ -112,8 +117,8 @@ std::optional<SyntaxError> added_error(const TextChange& change) {
   const Language* language = checked_language(change.path);
   if (language == nullptr || change.splices.empty()) return std::nullopt;
   const std::size_t size = std::max(change.before.bytes().size(), change.after.bytes().size());
-  // A notebook is large only for the pictures in it.
-  if (size > kMaxSyntaxCheckSize && !is_notebook(change.path)) return std::nullopt;
+  if (size > (is_notebook(change.path) ? kMaxNotebookSize : kMaxSyntaxCheckSize))
+    return std::nullopt;
   return Check(*language, change).run();
 }
 

@@ -11,6 +11,8 @@
 namespace hashline::syntax {
 namespace {
 
+constexpr std::size_t kMaxFaults = 10'000;
+
 constexpr Words kStrictNames =
     "package.json package-lock.json npm-shrinkwrap.json composer.json bower.json";
 
@@ -49,7 +51,8 @@ class Validator {
     static constexpr Bytes kEndsWord = " \t\r\n,:[]{}\"'/";
     auto literal = literals.begin();
     std::size_t at = text_.starts_with(kUtf8Bom) ? kUtf8Bom.size() : 0;
-    while ((at = text_.find_first_not_of(" \t\r\n", at)) != text_.npos) {
+    while ((at = text_.find_first_not_of(" \t\r\n", at)) != text_.npos &&
+           faults_.size() < kMaxFaults) {
       std::size_t end = std::max(kEndsWord.next_in(text_, at), at + 1);
       const bool is_literal = literal != literals.end() && literal->begin == at;
       if (is_literal) end = literal->end;

@@ -1,4 +1,4 @@
-#include "hashline/diff/diff.hpp"
+#include "hashline/patch/resolve.hpp"
 #include "hashline/syntax/check.hpp"
 #include "hashline/text/encoding.hpp"
 #include "hashline/text/format.hpp"

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "hashline/diff/diff.hpp"
+#include "hashline/patch/resolve.hpp"
 #include "hashline/store/files.hpp"
 #include "hashline/text/format.hpp"
 #include "hashline/text/limits.hpp"

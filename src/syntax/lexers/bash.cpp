@@ -93,12 +93,12 @@ class Bash : public Scanner {
   }
 
   /// Whether the `((` here ends with `))`, and so is not two subshells.
-  bool is_arithmetic() const {
-    constexpr std::size_t kLongest = 4096;
+  bool is_arithmetic() {
     std::size_t end = at_ + 2;
-    for (long open = 1; open > 0 && end < std::min(at_ + kLongest, text_.size()); ++end) {
+    for (long open = 1; open > 0 && end < text_.size(); ++end) {
       open += text_[end] == '(' ? 1 : text_[end] == ')' ? -1 : 0;
     }
+    reread(end - at_);
     return byte_at(end) == ')';
   }
 
@@ -108,12 +108,14 @@ class Bash : public Scanner {
     if (peek() == '{' && peek(1) != ' ') reject_template_tag();
     do {
       part_of_word();
-    } while (!done() && (!kEndsWord.has(peek()) || opens_inside_word()) && !continues_after_word());
+    } while (!done() && (!kEndsWord.has(peek()) || opens_inside_word()) && !ends_at_continuation());
     at_ = std::min(at_, text_.size());
     place_ = after_word(place, begin, text_.substr(begin, at_ - begin));
   }
 
-  bool continues_after_word() const { return sees("\\\n") && kEndsWord.has(peek(2)); }
+  bool ends_at_continuation() const {
+    return (sees("\\\n") && kEndsWord.has(peek(2))) || (sees("\\\r\n") && kEndsWord.has(peek(3)));
+  }
 
   /// As in `a=(b c)` and `@(a|b)`.
   bool opens_inside_word() const {
@@ -264,11 +266,9 @@ class Bash : public Scanner {
 
 Lexed lex_bash(std::string_view text) {
   const std::string_view first_line = text.substr(0, text.find('\n'));
-  const bool is_for_another_shell =
-      first_line.starts_with("#!") && first_line.find("bash") == text.npos &&
-      first_line.find("/sh") == text.npos && first_line.find(" sh") == text.npos &&
-      first_line.find("dash") == text.npos;
-  if (is_for_another_shell || first_line.starts_with("#compdef")) throw CannotTell();
+  const auto has = [&](std::string_view part) { return first_line.find(part) != text.npos; };
+  const bool is_ours = has("ash") || has("/sh") || has(" sh");
+  if ((has("#!") && !is_ours) || has("#compdef")) throw CannotTell();
   Bash bash(text);
   Lexed lexed = bash.run();
   // The shell reads no further, so an archive or a program in another language may follow.

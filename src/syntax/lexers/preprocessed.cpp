@@ -76,10 +76,11 @@ class Preprocessed : public BraceScanner {
     bool inherited = false;
   };
 
+  /// A comment may stand before a directive.
   bool starts_code_line() const {
-    if (starts_line(at_)) return true;
-    const std::size_t previous = code_until(at_);
-    return previous == 0 || text_.substr(previous, at_ - previous).find('\n') != text_.npos;
+    if (starts_line(at_) || lexed_.literals.empty()) return starts_line(at_);
+    const Literal& last = lexed_.literals.back();
+    return last.kind == Literal::Kind::comment && at_ - last.end <= 1 && starts_line(last.begin);
   }
 
   std::string_view name_of_directive(std::size_t hash) const {

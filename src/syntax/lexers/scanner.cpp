@@ -12,6 +12,7 @@ namespace hashline::syntax {
 namespace {
 
 constexpr std::size_t kMaxDescents = 200;
+constexpr std::size_t kMaxMarks = 2'000'000;
 constexpr std::string_view kOpeners = "([{";
 constexpr std::string_view kClosers = ")]}";
 
@@ -22,7 +23,7 @@ Scanner::Descent::Descent(Scanner& scanner) : scanner_(scanner) {
 }
 
 Scanner::Scanner(std::string_view text)
-    : text_(text), at_(text.starts_with(kUtf8Bom) ? kUtf8Bom.size() : 0) {
+    : text_(text), begin_(text.starts_with(kUtf8Bom) ? kUtf8Bom.size() : 0), at_(begin_) {
   marks_.reserve(text.size() / 16);
 }
 
@@ -45,7 +46,7 @@ std::size_t Scanner::line_end(std::size_t position) const {
 
 bool Scanner::starts_line(std::size_t position) const {
   const std::size_t end = text_.substr(0, position).find_last_not_of(" \t\f") + 1;
-  return byte_at(end - 1) == '\n' || text_.substr(0, end) == kUtf8Bom;
+  return byte_at(end - 1) == '\n';
 }
 
 std::string_view Scanner::word_from(std::size_t begin) const {
@@ -57,8 +58,7 @@ std::string_view Scanner::word_from(std::size_t begin) const {
 std::string_view Scanner::word_until(std::size_t end) const {
   std::size_t begin = end;
   while (is_word_byte(byte_at(begin - 1))) --begin;
-  const std::string_view word = text_.substr(begin, end - begin);
-  return begin == 0 && word.starts_with(kUtf8Bom) ? word.substr(kUtf8Bom.size()) : word;
+  return text_.substr(begin, end - begin);
 }
 
 std::size_t Scanner::code_until(std::size_t position) const {
@@ -94,6 +94,7 @@ void Scanner::bracket() {
   for (std::size_t kind = 0; kind < open_.size(); ++kind) {
     const bool opens = byte == kOpeners[kind];
     if (!opens && byte != kClosers[kind]) continue;
+    if (marks_.size() >= kMaxMarks) throw CannotTell();
     if (byte == '{') reject_template_tag();
     open_[kind] += opens ? 1 : -1;
     marks_.push_back({at_, text_.substr(at_, 1), kClosers.substr(kind, 1), opens});
@@ -191,9 +192,12 @@ bool Scanner::regular_expression() {
     if (byte == '[' || byte == ']') in_class = byte == '[';
     if (byte == '\\') ++end;
   }
-  // A long line of such slashes would take quadratic time.
-  if ((wasted_ += end - at_) > 4 * text_.size()) throw CannotTell();
+  reread(end - at_);
   return false;
+}
+
+void Scanner::reread(std::size_t bytes) {
+  if ((reread_ += bytes) > 8 * text_.size()) throw CannotTell();
 }
 
 void Scanner::here_document(std::size_t announced, std::string_view name,

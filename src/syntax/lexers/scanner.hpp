@@ -63,9 +63,9 @@ class Scanner {
   virtual void field(const Quoting& quoting);
 
   bool done() const { return at_ >= text_.size(); }
-  /// A line end stands for all that lies outside the text.
+  /// A line end stands for a BOM and for all that lies outside the text.
   char byte_at(std::size_t position) const {
-    return position < text_.size() ? text_[position] : '\n';
+    return position >= begin_ && position < text_.size() ? text_[position] : '\n';
   }
   char peek(std::size_t ahead = 0) const { return byte_at(at_ + ahead); }
   std::string_view from(std::size_t position) const {
@@ -111,6 +111,10 @@ class Scanner {
   /// At `{`. Throws `CannotTell` if it starts a tag of Jinja, Go's templates or their like.
   void reject_template_tag() const;
 
+  /// Counts bytes that were read ahead and will be read again. Throws `CannotTell` before that
+  /// takes quadratic time.
+  void reread(std::size_t bytes);
+
   /// Bounds the recursion into interpolated code.
   class Descent {
    public:
@@ -123,7 +127,9 @@ class Scanner {
   };
 
   const std::string_view text_;
-  std::size_t at_ = 0;
+  /// After the BOM.
+  const std::size_t begin_;
+  std::size_t at_;
   /// For each of `(`, `[` and `{`, how many more have opened than closed.
   std::array<long, 3> open_{};
   std::vector<Mark> marks_;
@@ -133,8 +139,7 @@ class Scanner {
 
  private:
   std::size_t descents_ = 0;
-  /// Bytes read in search of the ends of regular expressions that were none.
-  std::size_t wasted_ = 0;
+  std::size_t reread_ = 0;
 };
 
 }  // namespace hashline::syntax

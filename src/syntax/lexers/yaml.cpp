@@ -24,7 +24,10 @@ class Yaml : public Scanner {
 
   void step() override {
     const char byte = peek();
-    if (byte == '\n') line_ = at_ + 1;
+    if (byte == '\n') {
+      line_ = at_ + 1;
+      has_tab_ = byte_at(skip(line_, " ")) == '\t';
+    }
     if (kSpaces.has(byte)) return void(++at_);
     if (byte == '#') return line_comment();
     reject_placeholder();
@@ -104,7 +107,7 @@ class Yaml : public Scanner {
     const bool is_sibling = !levels_.empty() && levels_.back() == level;
     if (peek() == ':' && start < at_ && std::exchange(key_line_, line_) == line_) {
       suspect(at_, "a value with ': ' in it needs quotes");
-    } else if (byte_at(skip(line_, " ")) == '\t') {
+    } else if (has_tab_) {
       suspect(at_, "YAML is not indented with tabs");
     } else if (!is_sibling &&
                (dedents || has_value_ || (level.column == parent_column() && !level.is_list))) {
@@ -174,12 +177,15 @@ class Yaml : public Scanner {
 
   /// Where the current line starts.
   std::size_t line_;
+  /// Whether its indentation has a tab.
+  bool has_tab_ = false;
   /// Where the node starts that a colon would make a key.
   std::size_t node_ = std::string_view::npos;
   /// The mappings and lists that are open.
   std::vector<Level> levels_;
   /// Whether the latest key or dash has its value.
   bool has_value_ = false;
+  /// Where the line of the latest key starts.
   std::size_t key_line_ = std::string_view::npos;
 };
 
