@@ -115,7 +115,13 @@ ObjectId clean_blob(const Repository& repository, const RepoPath& path, std::str
 }
 
 std::string smudge_blob(const Repository& repository, const RepoPath& path, const ObjectId& id) {
-  return repository.run({"cat-file", "--filters", "--path=" + path.text, id.hex()});
+  Finished finished =
+      Process(repository.command({"cat-file", "--filters", "--path=" + path.text, id.hex()}))
+          .finish();
+  if (finished.status == 0) return std::move(finished.output);
+  throw Error(Code::fatal, git_failure(finished).what(),
+              "if the file was committed before it had this filter, run 'git add --renormalize' on "
+              "it and commit that");
 }
 
 ObjectId empty_tree(ObjectFormat format) {

@@ -1,8 +1,10 @@
 #include "hashline/ops/git_state.hpp"
 
 #include "hashline/store/files.hpp"
+#include "hashline/store/worktree.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/quote.hpp"
+#include "unconverted_blob.hpp"
 
 namespace hashline {
 namespace {
@@ -161,14 +163,47 @@ bool GitState::may_be_filtered(std::string_view text) const {
   return has_filter_drivers_ || text.find("$Id") != text.npos;
 }
 
+std::string GitState::bytes_on_disk(const RepoPath& path) const {
+  try {
+    std::optional<DiskFile> file =
+        read_disk_file(repository_, confine(repository_, path.text, repository_.root()));
+    return file ? std::move(file->bytes) : "";
+  } catch (const Error& error) {
+    if (!error.is_refusal()) throw;
+    return "";
+  }
+}
+
+/// A blob that is older than its filter never went through it, so it is taken as it is.
+std::string GitState::unfiltered(const RepoPath& path, const ObjectId& id) {
+  std::string smudged = smudge_blob(repository_, path, id);
+  const std::string_view stored = blob(id)->bytes();
+  const bool is_older = smudged != stored && is_closer(bytes_on_disk(path), stored, smudged) &&
+                        clean_blob(repository_, path, stored, Keep::no) != id;
+  return is_older ? std::string(stored) : smudged;
+}
+
+void GitState::refuse_mixed_encodings(const RepoPath& path, const FileState& file,
+                                      const FileState& base) const {
+  if (!base.exists() || !mixes_encodings(file.lines().bytes()) ||
+      mixes_encodings(base.lines().bytes()))
+    return;
+  const std::string on_disk = bytes_on_disk(path);
+  if (mixes_encodings(on_disk) || is_utf8(on_disk) == is_utf8(base.lines().bytes())) return;
+  throw Error(Code::conflict,
+              formatted("{} has another encoding in git than in the working tree, and the edit "
+                        "alone would mix the two",
+                        in_quotes(shown_path(repository_, path))),
+              "run 'git add --renormalize' on it and commit that first");
+}
+
 Document GitState::document(const ConfinedPath& file, const Entry& entry) {
   const bool filtered = (has_filter_drivers_ || may_be_filtered(blob(entry.id)->bytes())) &&
                         attributes_.of(file.path).filtered;
-  const VersionPtr decoded =
-      filtered ? decode_version(smudge_blob(repository_, file.path, entry.id), repository_.format(),
-                                file.shown, [&] { return attributes_.of(file.path).encoding; })
-               : decode_version(std::string(blob(entry.id)->bytes()), repository_.format(),
-                                file.shown, [] { return std::string(); });
+  // A blob that is not UTF-8 in spite of a `working-tree-encoding` is older than that attribute.
+  const VersionPtr decoded = decode_version(
+      filtered ? unfiltered(file.path, entry.id) : std::string(blob(entry.id)->bytes()),
+      repository_.format(), file.shown, [&] { return attributes_.of(file.path).encoding; });
   return {std::make_shared<const Version>(decoded->text(), entry.id, decoded->encoding()),
           entry.mode == kExecutableMode};
 }
@@ -243,6 +278,7 @@ FileState GitState::committed_form(const RepoPath& path, FileState file, const F
     file.id = clean_blob(repository_, path, worktree_bytes(path, file), keep);
     return file;
   }
+  refuse_mixed_encodings(path, file, base);
   const FileState as_given = file;
   if (may_be_encoded && Encoding::from_attribute(attributes_.of(path).encoding).converts()) {
     file.encoding = {};

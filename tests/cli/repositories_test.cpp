@@ -225,6 +225,36 @@ TEST(Ident, IsCollapsedAndKeepsTheBlobsLineEndsWhetherAnEditAddsOrRemovesIt) {
   EXPECT_EQ(repo.read("a.txt"), "one\r\ntwo\r\n");
 }
 
+TEST(NotRenormalized, AnEditIsCommittedAsGitWouldStoreTheFile) {
+  for (const std::string attribute : {"working-tree-encoding=Windows-1252", "filter=rot"}) {
+    for (const int line : {1, 3}) {
+      Sandbox repo;
+      const bool filters = attribute == "filter=rot";
+      repo.write("a.txt", filters ? "café\n\n1\n\nend\n" : "caf\xE9\n\n1\n\nend\n");
+      repo.commit_all();
+      attributed(attribute,
+                 {"filter.rot.clean", "tr a-z n-za-m", "filter.rot.smudge", "tr a-z n-za-m"})(repo);
+      repo.edit("a.txt", line, line, {"año"}, {"--commit"});
+      const std::string text = replaced("café\n\n1\n\nend\n", line == 1 ? "café" : "1", "año");
+      EXPECT_EQ(repo.blob("HEAD:a.txt"), filters ? shifted(text) : text);
+      EXPECT_EQ(repo.status(), "?? .gitattributes\n");
+      EXPECT_EQ(repo.json({"replay", "HEAD"})["commits"][0]["status"], "replayed");
+    }
+  }
+}
+
+TEST(NotRenormalized, AFileConvertedByHandIsNotMixedWithItsBlob) {
+  const Sandbox repo;
+  repo.write("a.txt", "caf\xE9\n" + numbered_lines(5));
+  repo.commit_all();
+  repo.write("a.txt", "café\n" + numbered_lines(5));
+  const Finished refused = repo.hashline({"apply", "--commit"},
+                                         replace(repo.view("a.txt").header, 4, 4, {"año"}).dump());
+  EXPECT_EQ(refused.status, 1);
+  EXPECT_THAT(refused.errors, HasSubstr("git add --renormalize"));
+  EXPECT_EQ(repo.read("a.txt"), "café\n" + numbered_lines(5));
+}
+
 void PrintTo(const Kind& kind, std::ostream* out) {
   *out << kind.name;
 }

@@ -61,7 +61,7 @@ class GitState {
   VersionPtr checked_out(const RepoPath& path, const Entry& entry);
 
   /// `file` as git would store it at `path`, with its blob ID. A base with CRLF keeps them, as it
-  /// does under `git add`.
+  /// does under `git add`. Throws `conflict` where that would mix two encodings.
   FileState committed_form(const RepoPath& path, FileState file, const FileState& base, Keep keep);
   /// Waits until git has the blobs that were to be kept.
   void wait_for_blobs() { writer_.finish(); }
@@ -74,6 +74,11 @@ class GitState {
   void take_listing();
   const IndexEntry* listed(const RepoPath& path);
   bool may_be_filtered(std::string_view text) const;
+  /// Empty where there is no such file.
+  std::string bytes_on_disk(const RepoPath& path) const;
+  std::string unfiltered(const RepoPath& path, const ObjectId& id);
+  void refuse_mixed_encodings(const RepoPath& path, const FileState& file,
+                              const FileState& base) const;
   std::string worktree_bytes(const RepoPath& path, const FileState& file);
 
   const Repository& repository_;
