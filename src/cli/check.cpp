@@ -119,15 +119,19 @@ Exit check_before_commit(Context& context) {
 Exit run_hook(Context& context) {
   const std::vector<std::string>& words = context.given.operands();
   if (!words.empty() && words.front() == "pre-commit") return check_before_commit(context);
-  if (words.size() < 2 || words.front() != "commit-msg") {
+  if (words.empty() || words.front() != "commit-msg") {
     throw usage_error("give 'pre-commit', or 'commit-msg' and the message's file");
   }
   // This program's own commits have their trailers already.
   if (inside_own_commit()) return Exit::done;
   context.use(HeadStart::on_staged());
-  const std::string message = read_input(words[1], kMaxFileSize);
+  if (is_merging(context.workspace().repository())) return Exit::done;
+  // pre-commit passes no file where the project's `files` or `exclude` leaves it out.
+  const std::string file =
+      words.size() > 1 ? words[1] : message_file(context.workspace().repository());
+  const std::string message = read_input(file, kMaxFileSize);
   const std::string completed = message_with_trailers(context.workspace(), message);
-  if (completed != message) write_file(words[1], completed, O_TRUNC);
+  if (completed != message) write_file(file, completed, O_TRUNC);
   return Exit::done;
 }
 

@@ -1,6 +1,7 @@
 #include "hashline/git/attributes.hpp"
 
 #include "hashline/text/strings.hpp"
+#include "private_index.hpp"
 
 namespace hashline {
 
@@ -8,7 +9,7 @@ void AttributeReader::warm_up() {
   if (process_) return;
   Arguments environment;
   if (index_ == Index::skipped) {
-    environment.push_back("GIT_INDEX_FILE=" + repository_.git_dir() + "/hashline-no-index");
+    environment = private_index_environment(repository_.git_dir() + "/hashline-no-index");
   }
   process_.emplace(repository_.command(
       {"check-attr", "-z", "--stdin", "filter", "ident", "working-tree-encoding"}, environment));

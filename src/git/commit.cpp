@@ -2,11 +2,15 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <filesystem>
 
+#include "hashline/git/hooks.hpp"
 #include "hashline/text/encoding.hpp"
 #include "hashline/text/strings.hpp"
+#include "private_index.hpp"
 
 namespace hashline {
 namespace {
@@ -23,6 +27,41 @@ void rewrite_file(const std::string& path,
       ftruncate(file.get(), static_cast<off_t>(text.size())) != 0) {
     throw system_failure("write", path);
   }
+}
+
+/// Gemini CLI passes a variable that is not set on as an empty one, which git would take for the
+/// author's name or address.
+void drop_empty_variables(Arguments& environment) {
+  for (const char* name : kAuthorVariables) {
+    const char* value = std::getenv(name);
+    if (value != nullptr && *value == 0) environment.emplace_back(name);
+  }
+}
+
+/// The maintenance that `git commit` would start, to be run on the real index. Nothing where that
+/// is turned off, or where this process was itself given another index.
+std::optional<Arguments> maintenance_after_commit(const Repository& repository) {
+  const Config& config = repository.config();
+  std::error_code missing;
+  if (!config.get_bool("maintenance.auto").value_or(config.get("gc.auto") != "0") ||
+      !std::filesystem::equivalent(repository.index_file(), repository.git_dir() + "/index",
+                                   missing)) {
+    return std::nullopt;
+  }
+  const bool detaches = config.get_bool("maintenance.autodetach")
+                            .value_or(config.get_bool("gc.autodetach").value_or(true));
+  return Arguments{"maintenance", "run", "--auto", "--quiet",
+                   detaches ? "--detach" : "--no-detach"};
+}
+
+/// Returns what git said. As for git, a failure does not undo the commit.
+std::string run_maintenance(const Repository& repository, Arguments arguments) {
+  constexpr int kUnknownOption = 129;
+  const Finished finished = Process(repository.command(arguments)).finish();
+  if (finished.status != kUnknownOption) return finished.errors;
+  // Before git 2.47 there is no option for it, and `git gc` detaches by itself.
+  arguments.pop_back();
+  return Process(repository.command(std::move(arguments))).finish().errors;
 }
 
 }  // namespace
@@ -46,11 +85,13 @@ std::optional<std::string> operation_in_progress(const Repository& repository,
   return std::nullopt;
 }
 
+std::string message_file(const Repository& repository) {
+  return repository.git_dir() + "/COMMIT_EDITMSG";
+}
+
 bool has_early_hooks(const Repository& repository) {
-  for (const char* hook : {"/pre-commit", "/prepare-commit-msg", "/post-index-change"}) {
-    if (access((repository.hooks_dir() + hook).c_str(), X_OK) == 0) return true;
-  }
-  return repository.config().has_section("hook");
+  return std::ranges::any_of(kEarlyHooks,
+                             [&](const char* hook) { return has_hook(repository, hook); });
 }
 
 bool inside_own_commit() {
@@ -58,43 +99,44 @@ bool inside_own_commit() {
 }
 
 std::string run_commit(const Repository& repository, const CommitOrder& order) {
-  const std::string message_file = order.index_file + "-message";
-  rewrite_file(message_file, [&](const std::string& /*old*/) { return order.message; });
-  Arguments arguments{"commit",
-                      "--quiet",
-                      "--edit",
-                      "--no-status",
-                      "--no-verbose",
-                      "--cleanup=whitespace",
-                      "--file=" + message_file};
+  const std::string draft = order.index_file + "-message";
+  rewrite_file(draft, [&](const std::string& /*old*/) { return order.message; });
+  Arguments arguments{"commit",         "--quiet",      "--edit",
+                      "--no-status",    "--no-verbose", "--cleanup=whitespace",
+                      "--file=" + draft};
   if (is_utf8(order.message) && repository.config().get("i18n.commitencoding")) {
     arguments.insert(arguments.begin(), {"-c", "i18n.commitEncoding=UTF-8"});
   }
   if (order.amend) arguments.insert(arguments.end(), {"--amend", "--allow-empty"});
 
+  const std::optional<Arguments> maintenance = maintenance_after_commit(repository);
+  const HookRelay relay(repository, order.index_file);
+  Arguments environment = private_index_environment(order.index_file, relay.overrides());
+  drop_empty_variables(environment);
+
   // The editor is the one step between the hooks and the commit. Ours only reports that git has
   // come this far, and waits for a line. Hooks get neither of the streams that it uses.
-  Process git(repository.command(
-      std::move(arguments),
-      {"GIT_INDEX_FILE=" + order.index_file, formatted("{}=1", kOwnCommitVariable),
-       formatted("GIT_EDITOR=echo {} && read -r _ && :", kReady)}));
+  environment.push_back(formatted("GIT_EDITOR=echo {} && read -r _ && :", kReady));
+  environment.push_back(formatted("{}=1", kOwnCommitVariable));
+  Process git(repository.command(std::move(arguments), std::move(environment)));
   std::string said;
   while (const std::optional<std::string> line = git.read_until('\n')) {
     if (*line != kReady) {
       said.append(*line) += '\n';
       continue;
     }
-    rewrite_file(repository.git_dir() + "/COMMIT_EDITMSG", order.settle_message);
+    rewrite_file(message_file(repository), order.settle_message);
     git.send("\n");
     break;
   }
   const Finished finished = git.finish();
-  unlink(message_file.c_str());
-  said = trim(finished.errors + said + finished.output);
+  unlink(draft.c_str());
+  said = finished.errors + said + finished.output;
   if (finished.status != 0) {
-    throw Error(Code::commit_failed, "git or one of its hooks refused", said);
+    throw Error(Code::commit_failed, "git or one of its hooks refused", std::string(trim(said)));
   }
-  return said;
+  if (maintenance) said += run_maintenance(repository, *maintenance);
+  return std::string(trim(said));
 }
 
 }  // namespace hashline

@@ -1,6 +1,7 @@
 #include "hashline/git/config.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <iterator>
 
 #include "hashline/text/error.hpp"
@@ -37,10 +38,12 @@ std::optional<bool> Config::get_bool(std::string_view key) const {
               formatted("bad boolean config value {} for '{}'", in_quotes(*value), key));
 }
 
-bool Config::has_section(std::string_view section) const {
-  return std::ranges::any_of(settings_, [section](const Setting& setting) {
-    return std::string_view(setting.key).substr(0, setting.key.find('.')) == section;
+std::vector<Config::Setting> Config::section(std::string_view name) const {
+  std::vector<Setting> found;
+  std::ranges::copy_if(settings_, std::back_inserter(found), [name](const Setting& setting) {
+    return std::string_view(setting.key).substr(0, setting.key.find('.')) == name;
   });
+  return found;
 }
 
 Config Config::from_file(std::string_view name) const {
@@ -49,6 +52,23 @@ Config Config::from_file(std::string_view name) const {
   std::ranges::copy_if(settings_, std::back_inserter(part.settings_),
                        [&](const Setting& setting) { return setting.origin == origin; });
   return part;
+}
+
+std::string config_variable(const ConfigOverrides& overrides) {
+  std::vector<std::string> settings;
+  if (const char* given = std::getenv("GIT_CONFIG_PARAMETERS"); given != nullptr && *given != 0) {
+    settings.emplace_back(given);
+  }
+  for (const auto& [key, value] : overrides) {
+    settings.push_back(shell_quoted(key) + '=' + shell_quoted(value));
+  }
+  return "GIT_CONFIG_PARAMETERS=" + join(settings, " ");
+}
+
+std::string shell_quoted(std::string_view text) {
+  std::string word = "'";
+  for (const char byte : text) word += byte == '\'' ? R"('\'')" : std::string(1, byte);
+  return word + '\'';
 }
 
 }  // namespace hashline

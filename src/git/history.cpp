@@ -4,11 +4,14 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "hashline/git/hooks.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 
 namespace hashline {
 namespace {
+
+constexpr const char* kRemergeOption = "--remerge-diff";
 
 Command log_command(const Repository& repository, const Arguments& options,
                     const std::vector<std::string>& revisions) {
@@ -90,6 +93,10 @@ class CommitWalk::Log {
     if (text) return text;
     const Finished finished = git_.finish();
     if (finished.status == 0) return std::nullopt;
+    if (finished.errors.find(kRemergeOption) != std::string::npos) {
+      throw Error(Code::fatal, "checking a merge commit needs git 2.36 or later",
+                  "upgrade git, or name commits that are not merges");
+    }
     const bool shallow = access((repository_.common_dir() + "/shallow").c_str(), F_OK) == 0;
     throw Error(Code::fatal, git_failure(finished).what(),
                 shallow
@@ -117,7 +124,7 @@ std::optional<Commit> CommitWalk::next() {
     merges_.emplace();
     // Under --reverse, older gits redo a merge from the wrong base. None redoes an octopus, so
     // there every file that equals no parent's counts as the merge's own.
-    for (const Arguments& options : {Arguments{"--merges", "--max-parents=2", "--remerge-diff"},
+    for (const Arguments& options : {Arguments{"--merges", "--max-parents=2", kRemergeOption},
                                      Arguments{"--min-parents=3", "-c"}}) {
       Log merges(repository_, options, revisions_);
       while (std::optional<Commit> merge = merges.next()) {
@@ -146,9 +153,9 @@ TemporaryWorktree::TemporaryWorktree(const Repository& repository)
       path_(std::filesystem::temp_directory_path() / "git-hashline-XXXXXX") {
   if (mkdtemp(path_.data()) == nullptr) throw system_failure("create", path_);
   try {
-    output_of(Process(repository.command(
-        {"-c", "core.hooksPath=/dev/null", "worktree", "add", "--quiet", "--detach", path_, "HEAD"},
-        {"GIT_INDEX_FILE"})));
+    output_of(Process(
+        repository.command({"worktree", "add", "--quiet", "--detach", path_, "HEAD"},
+                           {"GIT_INDEX_FILE", config_variable(without_hooks(repository))})));
   } catch (const Error&) {
     rmdir(path_.c_str());
     throw;

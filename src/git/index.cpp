@@ -2,8 +2,10 @@
 
 #include <cctype>
 
+#include "hashline/git/hooks.hpp"
 #include "hashline/git/objects.hpp"
 #include "hashline/text/strings.hpp"
+#include "private_index.hpp"
 
 namespace hashline {
 namespace {
@@ -28,9 +30,10 @@ std::optional<Entry> entry_of(std::string_view mode, std::string_view id) {
 /// The index is a private copy, of which `post-index-change` need not hear.
 Process start_update(const Repository& repository, const std::string& index_file,
                      const Arguments& options) {
-  Arguments arguments{"-c", "core.hooksPath=/dev/null", "update-index"};
+  Arguments arguments{"update-index"};
   arguments.insert(arguments.end(), options.begin(), options.end());
-  return Process(repository.command(std::move(arguments), {"GIT_INDEX_FILE=" + index_file}));
+  return Process(repository.command(
+      std::move(arguments), private_index_environment(index_file, without_hooks(repository))));
 }
 
 void run_update(const Repository& repository, const std::string& index_file,
@@ -89,7 +92,7 @@ Process diff_index(const Repository& repository, const std::string& tree,
                    const std::string& index_file) {
   return Process(repository.command({"diff-index", "--cached", "--raw", "-z", "--no-renames",
                                      "--ignore-submodules=none", tree, "--"},
-                                    {"GIT_INDEX_FILE=" + index_file}));
+                                    private_index_environment(index_file)));
 }
 
 EntryChanges parse_raw_diff(std::string_view& output) {
@@ -143,15 +146,23 @@ void update_index(const Repository& repository, const std::string& index_file,
 }
 
 void overwrite_index(const Repository& repository, const std::string& index_file,
-                     const EntryUpdates& updates) {
+                     const EntryUpdates& updates, const EntryUpdates& replaced) {
   if (updates.empty()) return;
   const std::string no_id(empty_tree(repository.format()).hex().size(), '0');
   std::string removals;
   std::string additions;
+  const auto record = [&](const RepoPath& path, const std::optional<Entry>& entry, int stage) {
+    return formatted("{:o} {} {}\t{}", entry ? entry->mode : 0, entry ? entry->id.hex() : no_id,
+                     stage, path.text) +
+           '\0';
+  };
   for (const auto& [path, entry] : updates) {
-    (entry ? additions : removals) += formatted("{:o} {}\t{}", entry ? entry->mode : 0,
-                                                entry ? entry->id.hex() : no_id, path.text) +
-                                      '\0';
+    const auto old = replaced.find(path);
+    const bool protects = old != replaced.end() && old->second;
+    // git remembers the sides of a conflict that it removes, and from 2.38 on prunes none of them.
+    if (protects) removals += record(path, old->second, 2);
+    if (protects || !entry) removals += record(path, std::nullopt, 0);
+    if (entry) additions += record(path, entry, 0);
   }
   output_of(start_update(repository, index_file, {"-z", "--index-info"}), removals + additions);
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "hashline/git/commit.hpp"
+#include "hashline/git/message.hpp"
 #include "hashline/ops/commit.hpp"
 #include "hashline/ops/committer.hpp"
 #include "hashline/ops/git_state.hpp"
@@ -63,10 +64,12 @@ Delivery amend_trailers(Workspace& workspace, const std::string& message) {
   }
   const IndexCopy index(workspace.state(), "commit", repository.index_file());
   EntryUpdates unstaged;
+  EntryUpdates staged;
   for (const auto& [path, change] : compare_index(repository, head.id, index.path())) {
     unstaged[path] = change.before;
+    staged[path] = change.after;
   }
-  overwrite_index(repository, index.path(), unstaged);
+  overwrite_index(repository, index.path(), unstaged, staged);
   turn.reset();
 
   const std::string text = message.empty() ? old.rest : inert_message(message);
@@ -83,7 +86,8 @@ Delivery amend_trailers(Workspace& workspace, const std::string& message) {
                        if (!compare_index(repository, head.id, index.path()).empty()) {
                          throw Error(Code::commit_failed, "a hook added changes to the commit");
                        }
-                       return with_trailers(so_far, trailers, "");
+                       return append_trailers(repository, so_far,
+                                              missing_trailers(so_far, trailers));
                      }});
     std::string_view lines = trim(text);
     delivery.commits.push_back({resolve_commit(repository, "HEAD"),

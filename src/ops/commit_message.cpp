@@ -1,28 +1,18 @@
 #include "hashline/ops/commit_message.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "hashline/git/commit.hpp"
+#include "hashline/git/message.hpp"
 #include "hashline/ops/describe.hpp"
 #include "hashline/ops/git_state.hpp"
 #include "staged_blobs.hpp"
 
 namespace hashline {
-namespace {
-
-std::string comment_mark(const Config& config) {
-  const std::string mark =
-      config.get("core.commentstring").value_or(config.get("core.commentchar").value_or("#"));
-  return mark == "auto" ? "#" : mark;
-}
-
-}  // namespace
 
 std::string message_with_trailers(Workspace& workspace, const std::string& message) {
   Turn turn(workspace);
   turn.git().glance_at_staged();
-  if (is_merging(turn.repository())) return message;
   Ledger ledger(turn);
   gather_staged_blobs(turn, ledger);
   std::vector<Trailer> trailers = describe_changes(turn, ledger, turn.git().staged()).trailers;
@@ -38,12 +28,12 @@ std::string message_with_trailers(Workspace& workspace, const std::string& messa
       return old.path == fresh.path && (reuses_commits || same_change);
     });
   });
-  // Without an editor, a line that looks like a comment is part of the message.
-  const char* editor = std::getenv("GIT_EDITOR");
-  const bool edited = editor == nullptr || std::string_view(editor) != ":";
-  const Config& config = turn.repository().config();
-  return with_trailers(message, trailers, edited ? comment_mark(config) : "",
-                       config.get("i18n.commitencoding") ? Repertoire::ascii : Repertoire::utf8);
+  const Repository& repository = turn.repository();
+  const std::string missing = missing_trailers(
+      message, trailers,
+      repository.config().get("i18n.commitencoding") ? Repertoire::ascii : Repertoire::utf8);
+  if (missing.empty()) return message;
+  return append_trailers(repository, message, missing, cleanup_for_hook(repository, message));
 }
 
 }  // namespace hashline

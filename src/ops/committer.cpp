@@ -1,6 +1,7 @@
 #include "hashline/ops/committer.hpp"
 
 #include "hashline/git/commit.hpp"
+#include "hashline/git/message.hpp"
 #include "hashline/ops/git_state.hpp"
 #include "hashline/store/files.hpp"
 #include "hashline/text/quote.hpp"
@@ -98,17 +99,19 @@ void Committer::prepare_index(Turn& turn) {
   index_.emplace(turn.workspace().state(), "commit", repository_.index_file());
   const bool as_expected = stamp_of(index_->path()) == expected_stamp_;
   EntryUpdates corrections;
+  EntryUpdates staged = as_expected ? in_index_ : EntryUpdates{};
   for (const auto& [path, change] :
        as_expected ? git.staged()
                    : compare_index(repository_, git.head_or_empty(), index_->path())) {
     corrections[path] = change.before;
+    staged.try_emplace(path, change.after);
   }
   for (const auto& [path, entry] : in_index_) corrections[path] = git.head_entry(path);
   for (const auto& [path, change] : planned_) {
     corrections[path] = change.after;
     if (as_expected && in_index_[path] == change.after) corrections.erase(path);
   }
-  overwrite_index(repository_, index_->path(), corrections);
+  overwrite_index(repository_, index_->path(), corrections, staged);
 }
 
 void Committer::detach(Turn& turn) {
@@ -158,7 +161,7 @@ std::string Committer::settle_message(Workspace& workspace, const std::string& m
     check_hook_changes(workspace,
                        compare_index(repository_, git_->head_or_empty(), index_->path()));
   }
-  return with_trailers(message, trailers_, "");
+  return append_trailers(repository_, message, missing_trailers(message, trailers_));
 }
 
 void Committer::put_index_back(Workspace& workspace, Delivery& delivery) {

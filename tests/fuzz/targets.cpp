@@ -121,7 +121,8 @@ void trailers(std::string_view input) {
       .after = change.after.id->abbreviated(),
       .hunks = change.hunks,
       .digest = line_sum(change.after.text->bytes()) - line_sum(change.before.text->bytes())}};
-  const std::string message = with_trailers("Subject\n\n" + found.rest, truth, "");
+  const std::string message =
+      "Subject\n\n" + found.rest + '\n' + missing_trailers(found.rest, truth);
   // The diff passes over line ends and a BOM, which an audit must not.
   const bool is_whole = hunks_explain(change.before.lines(), change.after.lines(), change.hunks);
   HASHLINE_REQUIRE(audit_commit(message, changes, source).status ==

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <string>
@@ -15,11 +16,19 @@ bool is_merging(const Repository& repository);
 std::optional<std::string> operation_in_progress(const Repository& repository,
                                                  ObjectReader& objects);
 
+/// Where `git commit` keeps the message for the editor and the hooks.
+std::string message_file(const Repository& repository);
+
 /// Whether a hook may run, and change the index, before a commit's message is settled.
 bool has_early_hooks(const Repository& repository);
 
 /// Whether this process was started by a hook of a commit that this program is making.
 bool inside_own_commit();
+
+/// The variables of a commit's author and signature that have `AUTH` in their names, which some
+/// clients take for secrets. `run_commit` treats an empty one as not set.
+inline constexpr std::array kAuthorVariables{"GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL",
+                                             "GIT_AUTHOR_DATE", "SSH_AUTH_SOCK", "XAUTHORITY"};
 
 struct CommitOrder {
   /// What to commit, in place of the real index.
@@ -33,6 +42,7 @@ struct CommitOrder {
 };
 
 /// Runs `git commit`, so that hooks, signing and identity apply, and returns what the hooks said.
+/// Maintenance and the hooks that follow the commit see the real index.
 /// Throws `commit_failed`, with their words as its hint.
 std::string run_commit(const Repository& repository, const CommitOrder& order);
 

@@ -65,8 +65,9 @@ void update_index(const Repository& repository, const std::string& index_file,
                   const EntryUpdates& updates, const std::map<RepoPath, IndexEntry>& flagged = {});
 
 /// Like `update_index`, for entries that git has accepted before; others in their way are replaced.
+/// The index goes on protecting the blobs of the `replaced` entries from `git prune`.
 void overwrite_index(const Repository& repository, const std::string& index_file,
-                     const EntryUpdates& updates);
+                     const EntryUpdates& updates, const EntryUpdates& replaced);
 
 /// Every path that is staged, modified or untracked.
 PathSet uncommitted_paths(const Repository& repository);

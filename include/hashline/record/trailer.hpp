@@ -62,10 +62,8 @@ struct MessageTrailers {
 /// Finds trailers anywhere in a message, since a squash moves them into the body and indents them.
 MessageTrailers find_trailers(std::string_view message);
 
-/// `message` with `trailers` at the end of its text, ahead of the comments and the diff that git
-/// may have put below it. Those that it has already are not repeated, and a message with no text
-/// stays as it is. `comment` starts a comment line, or is empty where there are none.
-std::string with_trailers(std::string_view message, std::span<const Trailer> trailers,
-                          std::string_view comment, Repertoire repertoire = Repertoire::utf8);
+/// The lines of those `trailers` that `message` does not have yet.
+std::string missing_trailers(std::string_view message, std::span<const Trailer> trailers,
+                             Repertoire repertoire = Repertoire::utf8);
 
 }  // namespace hashline
