@@ -113,16 +113,47 @@ TEST(InstallHooks, SpeaksEachManagersLanguage) {
   EXPECT_FALSE(repo.exists(".husky"));
 }
 
+void expect_only_strict_to_need_the_program(const Sandbox& repo) {
+  // The program may be installed anywhere, so the hooks get only what they need.
+  const std::string tools = repo.outside("tools");
+  repo.write_script(repo.outside("without"),
+                    formatted("mkdir -p {0}\nfor tool in sh bash env dirname; do ln -sf "
+                              "\"$(command -v $tool)\" {0}; done\n"
+                              "PATH=$(git --exec-path):{0}\nexec git \"$@\"\n",
+                              tools));
+  const Words commit{repo.outside("without"), "commit", "--allow-empty", "-m", "Hand"};
+  const Finished lenient = repo.run(commit);
+  EXPECT_EQ(lenient.status, 0) << lenient.errors;
+  repo.git({"config", "hashline.strict", "yes"});
+  const Finished strict = repo.run(commit);
+  EXPECT_EQ(strict.status, 1);
+  EXPECT_THAT(strict.errors, HasSubstr("git-hashline is not on PATH"));
+}
+
 TEST(InstallHooks, WithoutTheProgramOnlyAStrictRepositoryStopsCommits) {
   const Sandbox repo;
   repo.succeed({"install"});
-  repo.write_script(repo.outside("without"), "PATH=$(git --exec-path)\nexec git \"$@\"\n");
-  const Words commit{repo.outside("without"), "commit", "--allow-empty", "-m", "Hand"};
-  const Finished lenient = repo.run(commit);
-  EXPECT_EQ(lenient.status, 0);
-  EXPECT_THAT(lenient.errors, HasSubstr("git-hashline is not on PATH"));
-  repo.git({"config", "hashline.strict", "yes"});
-  EXPECT_EQ(repo.run(commit).status, 1);
+  expect_only_strict_to_need_the_program(repo);
+}
+
+TEST(InstallHooks, TheAdvisedLinesDoWithoutTheProgramToo) {
+  for (const bool framework : {false, true}) {
+    const Sandbox repo;
+    if (framework) {
+      repo.write(".pre-commit-config.yaml", "files: ^src/\nrepos:\n");
+      repo.run({"pre-commit", "install", "-t", "pre-commit", "-t", "commit-msg"});
+    } else {
+      for (const std::string name : {"pre-commit", "commit-msg"})
+        repo.write_script(".git/hooks/" + name, "set -e\n");
+    }
+    const Json setup = repo.json({"install"});
+    for (const Json& step : setup["steps"]) {
+      repo.write(step["path"], repo.read(step["path"]) + step["text"].get<std::string>());
+    }
+    repo.commit_all();
+    EXPECT_THAT(commit_an_edit(repo), HasSubstr("Hashline-Edit:"));
+    expect_only_strict_to_need_the_program(repo);
+  }
 }
 
 TEST(InstallHooks, RunUnderThePreCommitFramework) {
@@ -133,16 +164,17 @@ TEST(InstallHooks, RunUnderThePreCommitFramework) {
   repo.git({"-C", source, "add", "."});
   repo.git({"-C", source, "commit", "-m", "Hooks"});
   repo.git({"-C", source, "tag", "v1"});
-  repo.write(".pre-commit-config.yaml",
-             formatted("repos:\n- repo: {}\n  rev: v1\n  hooks:\n  - id: hashline-verify\n"
-                       "  - id: hashline-trailers\n",
-                       source));
+  repo.write(
+      ".pre-commit-config.yaml",
+      formatted("files: ^src/\nrepos:\n- repo: {}\n  rev: v1\n  hooks:\n  - id: hashline-verify\n"
+                "  - id: hashline-trailers\n",
+                source));
   repo.commit_all();
   ASSERT_EQ(repo.run({"pre-commit", "install", "-t", "pre-commit", "-t", "commit-msg"}).status, 0);
   EXPECT_EQ(outcomes(repo.json({"install"})), (Words{"present", "present"}));
   EXPECT_THAT(commit_an_edit(repo), HasSubstr("Hashline-Edit:"));
 
-  repo.git({"config", "hashline.strict", "true"});
+  expect_only_strict_to_need_the_program(repo);
   repo.write("new.txt", "by hand\n");
   const Finished refused = repo.run({"git", "commit", "-am", "Hand"});
   EXPECT_EQ(refused.status, 1);
@@ -150,8 +182,12 @@ TEST(InstallHooks, RunUnderThePreCommitFramework) {
 }
 
 TEST(InstallAgent, RegistersEachClientAndLeavesNoTrace) {
-  const Json plain = {{"command", "git"}, {"args", {"hashline", "mcp"}}};
+  Json plain = {{"command", "git"}, {"args", {"hashline", "mcp"}}};
   Json typed = plain;
+  for (const std::string name :
+       {"GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_AUTHOR_DATE", "SSH_AUTH_SOCK", "XAUTHORITY"}) {
+    plain["env"][name] = '$' + name;
+  }
   typed["type"] = "stdio";
   Json rooted = typed;
   rooted["args"] = {"-C", "${workspaceFolder}", "hashline", "mcp"};
@@ -171,8 +207,12 @@ TEST(InstallAgent, RegistersEachClientAndLeavesNoTrace) {
   EXPECT_EQ(parsed(".cursor/mcp.json")["mcpServers"]["hashline"], rooted);
   EXPECT_EQ(parsed(".gemini/settings.json")["mcpServers"]["hashline"], plain);
   EXPECT_EQ(parsed("opencode.json")["mcp"]["hashline"], local);
-  EXPECT_EQ(repo.read("../.codex/config.toml"),
-            "[mcp_servers.hashline]\ncommand = \"git\"\nargs = [\"hashline\", \"mcp\"]\n");
+  EXPECT_THAT(
+      repo.read("../.codex/config.toml"),
+      ::testing::AllOf(
+          StartsWith("[mcp_servers.hashline]\ncommand = \"git\"\nargs = [\"hashline\", \"mcp\"]\n"
+                     "omit_tools_from = [\"deferred\", \"code_mode\"]\nenv_vars = [\n"),
+          HasSubstr("\"SSH_AUTH_SOCK\""), HasSubstr("\"GNUPGHOME\"")));
   for (const std::string& client : clients) {
     EXPECT_EQ(outcomes(repo.json({"uninstall", "--agent", client})), Words{"removed"});
     EXPECT_EQ(outcomes(repo.json({"uninstall", "--agent", client})), Words{"absent"});
@@ -182,16 +222,44 @@ TEST(InstallAgent, RegistersEachClientAndLeavesNoTrace) {
 
 TEST(InstallAgent, WritesJsonInTheStyleOfTheFile) {
   const Sandbox repo;
-  repo.write(".gemini/settings.json",
+  repo.write(".mcp.json",
              "\xEF\xBB\xBF{\r\n\t\"z\": 1.50,\r\n\t\"mcpServers\": {\r\n"
              "\t\t\"db\": {} // ours\r\n\t}\r\n}");
-  chmod(repo.path(".gemini/settings.json").c_str(), 0600);
-  repo.succeed({"install", "--agent", "gemini"});
-  EXPECT_EQ(repo.read(".gemini/settings.json"),
+  chmod(repo.path(".mcp.json").c_str(), 0600);
+  repo.succeed({"install", "--agent", "claude"});
+  EXPECT_EQ(repo.read(".mcp.json"),
             "\xEF\xBB\xBF{\r\n\t\"z\": 1.50,\r\n\t\"mcpServers\": {\r\n\t\t\"db\": {}, // ours\r\n"
-            "\t\t\"hashline\": {\r\n\t\t\t\"command\": \"git\",\r\n\t\t\t\"args\": [\r\n"
+            "\t\t\"hashline\": {\r\n\t\t\t\"type\": \"stdio\",\r\n\t\t\t\"command\": "
+            "\"git\",\r\n\t\t\t\"args\": [\r\n"
             "\t\t\t\t\"hashline\",\r\n\t\t\t\t\"mcp\"\r\n\t\t\t]\r\n\t\t}\r\n\t}\r\n}");
-  EXPECT_EQ(stat_if_exists(repo.path(".gemini/settings.json"))->st_mode & 0777, 0600);
+  EXPECT_EQ(stat_if_exists(repo.path(".mcp.json"))->st_mode & 0777, 0600);
+}
+
+TEST(InstallAgent, UpgradesAndTakesBackTheEntryOfAnEarlierRelease) {
+  const Sandbox repo;
+  for (const auto& [client, name, without, earlier] : std::vector<std::array<std::string, 4>>{
+           {"codex", ".codex/config.toml", "a = 1",
+            "a = 1\n\n[mcp_servers.hashline]\ncommand = \"git\"\nargs = [\"hashline\", \"mcp\"]"},
+           {"gemini", ".gemini/settings.json", "{\n\t\"mcpServers\": {}\n}\n",
+            "{\n\t\"mcpServers\": {\n\t\t\"hashline\": {\"command\": \"git\", \"args\": "
+            "[\"hashline\", \"mcp\"]}\n\t}\n}\n"}}) {
+    for (const bool upgrades : {true, false}) {
+      repo.write(name, without);
+      repo.succeed({"install", "--agent", client});
+      const std::string current = repo.read(name);
+      repo.write(name, earlier);
+      if (upgrades) {
+        EXPECT_EQ(outcomes(repo.json({"install", "--agent", client})), Words{"added"});
+        EXPECT_EQ(repo.read(name), current);
+      }
+      EXPECT_EQ(outcomes(repo.json({"uninstall", "--agent", client})), Words{"removed"});
+      EXPECT_EQ(repo.read(name), without);
+    }
+    const std::string changed = replaced(earlier, "\"mcp\"", R"("mcp", "--commit")");
+    repo.write(name, changed);
+    EXPECT_THAT(repo.succeed({"install", "--agent", client}), HasSubstr("SSH_AUTH_SOCK"));
+    EXPECT_EQ(repo.read(name), changed);
+  }
 }
 
 /// Installs into `before`, and expects to get it back.
@@ -255,7 +323,7 @@ TEST(InstallAgent, LeavesAnEntryThatTheUserChanged) {
   for (const auto& [client, name, old_text, new_text] : std::vector<std::array<std::string, 4>>{
            {"claude", ".mcp.json", "\"mcp\"", R"("mcp", "--commit")"},
            {"gemini", ".gemini/settings.json", "\"mcp\"", "\"mcp\" // why"},
-           {"codex", ".codex/config.toml", "\"]\n", "\"]\n\n[mcp_servers.hashline.env]\n"}}) {
+           {"codex", ".codex/config.toml", "\n]\n", "\n]\n\n[mcp_servers.hashline.env]\n"}}) {
     repo.succeed({"install", "--agent", client});
     const std::string changed = replaced(repo.read(name), old_text, new_text);
     repo.write(name, changed);

@@ -29,6 +29,7 @@ class HostFile {
 
   const std::string& shown() const { return file_.shown; }
   bool exists() const { return content_.has_value(); }
+  std::string new_entry() const { return entry_.added_to(""); }
 
   Standing standing() const {
     return explained([&] {
@@ -52,7 +53,8 @@ class HostFile {
 
   void remove() const {
     const Content original = read_if_readable(original_path());
-    const bool untouched = original && with_entry(original) == content_;
+    const Content renewed = standing() == Standing::outdated ? with_entry(content_) : content_;
+    const bool untouched = original && with_entry(original) == renewed;
     replace_with(untouched ? original : without_entry(*content_));
     unlink(original_path().c_str());
   }
@@ -125,7 +127,12 @@ SetupStep put(const HostFile& file, std::string subject) {
                 formatted("{} has another server named '{}'", in_quotes(file.shown()), kServerName),
                 "rename or remove that one first");
   }
-  const bool present = standing == Standing::exact || standing == Standing::altered;
+  if (standing == Standing::altered) {
+    return {std::move(subject), file.shown(), Outcome::present,
+            "the entry has been changed, so it stays as it is; a new one would be",
+            file.new_entry()};
+  }
+  const bool present = standing == Standing::exact;
   if (!present) file.add();
   return {std::move(subject), file.shown(), present ? Outcome::present : Outcome::added};
 }
@@ -144,9 +151,9 @@ SetupStep take_back(const HostFile& file, std::string subject) {
 Setup change(Workspace& workspace, const AgentSetup& wanted,
              SetupStep (*action)(const HostFile&, std::string)) {
   const Client& client = client_named(wanted.client);
-  const std::unique_ptr<ConfigEntry> entry =
-      wanted.instructions ? instructions_entry(*wanted.instructions)
-                          : client.server_entry(client.servers_key, client.server);
+  const std::unique_ptr<ConfigEntry> entry = wanted.instructions
+                                                 ? instructions_entry(*wanted.instructions)
+                                                 : client.server_entry(client.server());
   const ConfigFiles& places = wanted.instructions ? client.instructions : client.settings;
   const Turn turn(workspace);
   return {{action(host_among(workspace, places, *entry),

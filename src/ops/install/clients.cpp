@@ -1,20 +1,63 @@
 #include "clients.hpp"
 
 #include <array>
+#include <nlohmann/json.hpp>
 
+#include "hashline/git/commit.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 
 namespace hashline {
 namespace {
 
+/// What else decides who commits, how the commit is signed, and which configuration git reads.
+constexpr std::array kOtherCommitVariables{"GIT_COMMITTER_NAME",
+                                           "GIT_COMMITTER_EMAIL",
+                                           "GIT_COMMITTER_DATE",
+                                           "EMAIL",
+                                           "GNUPGHOME",
+                                           "GPG_TTY",
+                                           "SSH_ASKPASS",
+                                           "SSH_ASKPASS_REQUIRE",
+                                           "DISPLAY",
+                                           "WAYLAND_DISPLAY",
+                                           "DBUS_SESSION_BUS_ADDRESS",
+                                           "XDG_RUNTIME_DIR",
+                                           "XDG_CONFIG_HOME",
+                                           "GIT_CONFIG_GLOBAL",
+                                           "GIT_CONFIG_SYSTEM",
+                                           "GIT_CONFIG_NOSYSTEM",
+                                           "GIT_CONFIG_PARAMETERS",
+                                           "GIT_HASHLINE_AGENT"};
+
+/// Codex passes on only the variables that are listed. Without `omit_tools_from` it hides the tools
+/// behind a search, or has the model call them from a script that may not print all the rows.
+ServerDefinition codex_server() {
+  const std::string command = "command = \"git\"\nargs = [\"hashline\", \"mcp\"]\n";
+  std::string lines = command + "omit_tools_from = [\"deferred\", \"code_mode\"]\nenv_vars = [\n";
+  for (const char* name : kAuthorVariables) lines += formatted("  \"{}\",\n", name);
+  for (const char* name : kOtherCommitVariables) lines += formatted("  \"{}\",\n", name);
+  return {"mcp_servers", lines + "]\n", {command}};
+}
+
+/// Gemini CLI withholds variables that look like secrets, unless `env` names them.
+ServerDefinition gemini_server() {
+  nlohmann::ordered_json server{{"command", "git"}, {"args", {"hashline", "mcp"}}};
+  const std::string command = server.dump();
+  for (const char* name : kAuthorVariables) server["env"][name] = formatted("${}", name);
+  return {"mcpServers", server.dump(), {command}};
+}
+
 constexpr std::array<Client, 5> kClients{{
     {.name = "claude",
      .other_name = "claude-code",
      .settings = {.fresh = ".mcp.json"},
      .server_entry = json_server_entry,
-     .servers_key = "mcpServers",
-     .server = R"({"type": "stdio", "command": "git", "args": ["hashline", "mcp"]})",
+     .server =
+         [] {
+           return ServerDefinition{
+               "mcpServers", R"({"type": "stdio", "command": "git", "args": ["hashline", "mcp"]})"};
+         },
      // A new CLAUDE.md would stop it from reading AGENTS.md.
      .instructions = {"CLAUDE.md .claude/CLAUDE.md", ".claude/rules/git-hashline.md"},
      .next_step = "start Claude Code here and approve the server"},
@@ -22,26 +65,26 @@ constexpr std::array<Client, 5> kClients{{
      .other_name = "codex-cli",
      .settings = {.fresh = ".codex/config.toml"},
      .server_entry = toml_server_entry,
-     .servers_key = "mcp_servers",
-     .server = "command = \"git\"\nargs = [\"hashline\", \"mcp\"]\n",
+     .server = codex_server,
      .instructions = {"AGENTS.override.md", "AGENTS.md"},
      .next_step = "start Codex here and trust the project"},
     {.name = "cursor",
      .other_name = "cursor-agent",
      .settings = {.fresh = ".cursor/mcp.json"},
      .server_entry = json_server_entry,
-     .servers_key = "mcpServers",
      // Cursor may start a server in the home directory.
-     .server = R"({"type": "stdio", "command": "git",
-                   "args": ["-C", "${workspaceFolder}", "hashline", "mcp"]})",
+     .server =
+         [] {
+           return ServerDefinition{"mcpServers", R"({"type": "stdio", "command": "git",
+                   "args": ["-C", "${workspaceFolder}", "hashline", "mcp"]})"};
+         },
      .instructions = {.fresh = "AGENTS.md"},
      .next_step = "open the project in Cursor and enable the server"},
     {.name = "gemini",
      .other_name = "gemini-cli",
      .settings = {.fresh = ".gemini/settings.json"},
      .server_entry = json_server_entry,
-     .servers_key = "mcpServers",
-     .server = R"({"command": "git", "args": ["hashline", "mcp"]})",
+     .server = gemini_server,
      .instructions = {.fresh = "GEMINI.md"},
      .next_step = "start Gemini CLI at the top of the worktree and trust the folder"},
     {.name = "opencode",
@@ -49,8 +92,11 @@ constexpr std::array<Client, 5> kClients{{
      .settings = {"opencode.jsonc opencode.json .opencode/opencode.jsonc .opencode/opencode.json",
                   "opencode.json"},
      .server_entry = json_server_entry,
-     .servers_key = "mcp",
-     .server = R"({"type": "local", "command": ["git", "hashline", "mcp"]})",
+     .server =
+         [] {
+           return ServerDefinition{"mcp",
+                                   R"({"type": "local", "command": ["git", "hashline", "mcp"]})"};
+         },
      // It reads CLAUDE.md only while there is no AGENTS.md.
      .instructions = {"AGENTS.md CLAUDE.md", "AGENTS.md"},
      .next_step = "start opencode here"},

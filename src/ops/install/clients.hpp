@@ -20,10 +20,8 @@ struct Client {
   std::string_view name;
   std::string_view other_name;
   ConfigFiles settings;
-  std::unique_ptr<ConfigEntry> (*server_entry)(std::string_view servers_key,
-                                               std::string_view server);
-  std::string_view servers_key;
-  std::string_view server;
+  std::unique_ptr<ConfigEntry> (*server_entry)(const ServerDefinition&);
+  ServerDefinition (*server)();
   ConfigFiles instructions;
   /// What the user must do before the client starts a project's server.
   std::string_view next_step;

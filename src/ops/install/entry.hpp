@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "hashline/text/error.hpp"
 
@@ -34,13 +35,20 @@ class ConfigEntry {
   virtual std::string removed_from(std::string_view text) const = 0;
 };
 
-/// The member `hashline`, with this JSON for its value, of the top-level object `servers_key`.
-/// Comments and trailing commas are allowed.
-std::unique_ptr<ConfigEntry> json_server_entry(std::string_view servers_key,
-                                               std::string_view server);
-/// The table `[SERVERS_KEY.hashline]`, with these lines.
-std::unique_ptr<ConfigEntry> toml_server_entry(std::string_view servers_key,
-                                               std::string_view server);
+/// How a client's settings define the server.
+struct ServerDefinition {
+  /// The top-level key that lists the servers.
+  std::string_view servers_key;
+  std::string current;
+  /// What earlier releases wrote.
+  std::vector<std::string> earlier;
+};
+
+/// The member `hashline`, whose value is defined in JSON. The file may have comments and trailing
+/// commas.
+std::unique_ptr<ConfigEntry> json_server_entry(const ServerDefinition& server);
+/// The table `[SERVERS_KEY.hashline]`, which is defined by its lines.
+std::unique_ptr<ConfigEntry> toml_server_entry(const ServerDefinition& server);
 /// Markdown between two comments that mark it.
 std::unique_ptr<ConfigEntry> instructions_entry(std::string_view instructions);
 

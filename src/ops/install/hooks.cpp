@@ -24,6 +24,8 @@ class Hook {
         path_(formatted("{}/{}", repository.hooks_dir(), name_of(name))) {}
 
   SetupStep install() const {
+    if (const auto file = configuring_file(repository_, name_))
+      return step(Outcome::present, *file);
     if (is_ours()) {
       if (access(path_.c_str(), X_OK) == 0) return step(Outcome::present, path_);
       fs::permissions(path_, fs::perms::owner_exec, fs::perm_options::add);
@@ -40,10 +42,13 @@ class Hook {
   }
 
   SetupStep uninstall() const {
-    if (is_ours()) {
-      if (unlink(path_.c_str()) != 0) throw system_failure("remove", path_);
-      return step(Outcome::removed, path_);
+    const bool ours = is_ours();
+    if (ours && unlink(path_.c_str()) != 0) throw system_failure("remove", path_);
+    if (const auto file = configuring_file(repository_, name_)) {
+      return step(Outcome::manual, *file,
+                  "a hook that is set there runs git hashline; take it out");
     }
+    if (ours) return step(Outcome::removed, path_);
     const std::optional<HookSlot> slot = slot_for(repository_, name_, path_);
     if (!slot || !slot->filled) return step(Outcome::absent, path_);
     return step(Outcome::manual, slot->file,

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "entry.hpp"
@@ -42,12 +43,33 @@ std::string laid_out(std::string_view key, const Json& value, const Spacing& spa
   return out;
 }
 
+bool is_indented(std::string_view text, const JsonObject& root) {
+  return !root.members.empty() && starts_line(text, root.members.front().begin);
+}
+
+/// One level of the file's indentation.
+std::string level_of(std::string_view text, const JsonObject& root) {
+  return is_indented(text, root) ? margin_at(text, root.members.front().begin) : "  ";
+}
+
+/// Gives `member` another value, in its place.
+std::string with_value(std::string_view text, const JsonObject& root, const JsonMember& member,
+                       const Json& value) {
+  Spacing spacing{"", level_of(text, root)};
+  if (starts_line(text, member.begin)) {
+    spacing.before = std::string(line_end_of(text)) + margin_at(text, member.begin);
+  }
+  return std::string(text).replace(
+      member.begin, member.end - member.begin,
+      laid_out(member.key, value, spacing).substr(spacing.before.size()));
+}
+
 /// Adds a last member to `object`, spaced like its neighbours.
 std::string with_member(std::string_view text, const JsonObject& root, const JsonObject& object,
                         std::string_view key, const Json& value) {
   const JsonMember* last = object.members.empty() ? nullptr : &object.members.back();
-  const bool indented = !root.members.empty() && starts_line(text, root.members.front().begin);
-  const std::string level = indented ? margin_at(text, root.members.front().begin) : "  ";
+  const bool indented = is_indented(text, root);
+  const std::string level = level_of(text, root);
   const std::string line_end(line_end_of(text));
   const std::string outer = line_end + margin_at(text, object.open);
   const bool closes_line = starts_line(text, object.close);
@@ -90,8 +112,10 @@ bool is_blank(std::string_view text, const JsonMember& member) {
 
 class JsonServer : public ConfigEntry {
  public:
-  JsonServer(std::string_view servers_key, std::string_view server)
-      : servers_key_(servers_key), server_(Json::parse(server)) {}
+  explicit JsonServer(const ServerDefinition& server)
+      : servers_key_(server.servers_key),
+        server_(Json::parse(server.current)),
+        earlier_(server.earlier) {}
 
   Standing standing_in(std::string_view text) const override {
     if (trim(text).empty()) return Standing::absent;
@@ -101,10 +125,13 @@ class JsonServer : public ConfigEntry {
     if (found == nullptr) return Standing::absent;
     const std::string_view definition = text.substr(found->value, found->end - found->value);
     // Keys may have been sorted. A comment is a change like any other.
-    const bool same = nlohmann::json::parse(layout.standard(found->value, found->end)) ==
-                          nlohmann::json(server_) &&
-                      definition.find('/') == definition.npos;
-    return same ? Standing::exact : standing_of_other(definition);
+    const auto is = [&](const std::string& json) {
+      return nlohmann::json::parse(layout.standard(found->value, found->end)) ==
+                 nlohmann::json::parse(json) &&
+             definition.find('/') == definition.npos;
+    };
+    if (is(server_.dump())) return Standing::exact;
+    return std::ranges::any_of(earlier_, is) ? Standing::outdated : standing_of_other(definition);
   }
 
   std::string added_to(std::string_view text) const override {
@@ -112,7 +139,9 @@ class JsonServer : public ConfigEntry {
     const JsonLayout layout(text);
     const JsonObject root = layout.root();
     if (const std::optional<JsonObject> servers = servers_in(layout)) {
-      return with_member(text, root, *servers, kServerName, server_);
+      const JsonMember* outdated = servers->find(kServerName);
+      return outdated != nullptr ? with_value(text, root, *outdated, server_)
+                                 : with_member(text, root, *servers, kServerName, server_);
     }
     return with_member(text, root, root, servers_key_, {{kServerName, server_}});
   }
@@ -138,13 +167,13 @@ class JsonServer : public ConfigEntry {
 
   std::string servers_key_;
   Json server_;
+  std::vector<std::string> earlier_;
 };
 
 }  // namespace
 
-std::unique_ptr<ConfigEntry> json_server_entry(std::string_view servers_key,
-                                               std::string_view server) {
-  return std::make_unique<JsonServer>(servers_key, server);
+std::unique_ptr<ConfigEntry> json_server_entry(const ServerDefinition& server) {
+  return std::make_unique<JsonServer>(server);
 }
 
 }  // namespace hashline

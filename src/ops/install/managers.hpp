@@ -29,4 +29,7 @@ struct HookSlot {
 std::optional<HookSlot> slot_for(const Repository& repository, HookName hook,
                                  const std::string& path);
 
+/// The file of git's configuration that runs this program for the hook, if one does.
+std::optional<std::string> configuring_file(const Repository& repository, HookName hook);
+
 }  // namespace hashline

@@ -23,6 +23,14 @@ std::string with_paragraph(std::string_view text, std::string_view paragraph) {
   return formatted("{}{}{}", text, line_end, lines.substr(0, lines.size() - line_end.size()));
 }
 
+std::string in_place_of(const Lines& lines, LineSpan old, std::string_view paragraph) {
+  std::string fresh = fitted(paragraph, lines.bytes());
+  if (old.end == lines.size() && lines.lacks_final_newline()) {
+    fresh.resize(fresh.size() - line_end_of(lines.bytes()).size());
+  }
+  return formatted("{}{}{}", lines.raw({0, old.begin}), fresh, lines.raw({old.end, lines.size()}));
+}
+
 std::string without_paragraph(const Lines& lines, LineSpan paragraph) {
   const bool follows_gap = paragraph.begin > 0 && lines.text(paragraph.begin - 1).empty();
   if (follows_gap) --paragraph.begin;
@@ -54,9 +62,7 @@ class Instructions : public ConfigEntry {
   std::string added_to(std::string_view text) const override {
     const Lines lines(text);
     const LineSpan span = marked(lines);
-    if (span.empty()) return with_paragraph(text, paragraph_);
-    return formatted("{}{}{}", lines.raw({0, span.begin}), fitted(paragraph_, text),
-                     lines.raw({span.end, lines.size()}));
+    return span.empty() ? with_paragraph(text, paragraph_) : in_place_of(lines, span, paragraph_);
   }
 
   std::string removed_from(std::string_view text) const override {
@@ -88,30 +94,35 @@ class Instructions : public ConfigEntry {
 
 class TomlServer : public ConfigEntry {
  public:
-  TomlServer(std::string_view servers_key, std::string_view server)
-      : servers_key_(servers_key),
-        paragraph_(formatted("[{}.{}]\n{}", servers_key, kServerName, server)) {}
+  explicit TomlServer(const ServerDefinition& server) : servers_key_(server.servers_key) {
+    const std::string heading = formatted("[{}.{}]\n", servers_key_, kServerName);
+    paragraphs_.push_back(heading + server.current);
+    for (const std::string& lines : server.earlier) paragraphs_.push_back(heading + lines);
+  }
 
   Standing standing_in(std::string_view text) const override {
     const Lines lines(text);
     const Found found = find(lines);
     if (found.keys == 0) return Standing::absent;
-    if (found.keys == Lines(paragraph_).size() && holds(lines, span_at(found), paragraph_)) {
-      return Standing::exact;
-    }
-    return standing_of_other(found.values);
+    const LineSpan span = written_by_us(lines);
+    if (span.empty()) return standing_of_other(found.values);
+    return holds(lines, span, paragraphs_.front()) ? Standing::exact : Standing::outdated;
   }
 
   std::string added_to(std::string_view text) const override {
-    if (!find(Lines(text)).extensible) {
+    const Lines lines(text);
+    if (const LineSpan outdated = written_by_us(lines); !outdated.empty()) {
+      return in_place_of(lines, outdated, paragraphs_.front());
+    }
+    if (!find(lines).extensible) {
       throw unsafe_to_edit(formatted("'{}' is not a table that can be added to", servers_key_));
     }
-    return with_paragraph(text, paragraph_);
+    return with_paragraph(text, paragraphs_.front());
   }
 
   std::string removed_from(std::string_view text) const override {
     const Lines lines(text);
-    return without_paragraph(lines, span_at(find(lines)));
+    return without_paragraph(lines, written_by_us(lines));
   }
 
  private:
@@ -141,19 +152,26 @@ class TomlServer : public ConfigEntry {
     return found;
   }
 
-  LineSpan span_at(const Found& found) const {
-    return {found.first_line, found.first_line + Lines(paragraph_).size()};
+  /// Empty unless all that defines the server is one of our paragraphs.
+  LineSpan written_by_us(const Lines& lines) const {
+    const Found found = find(lines);
+    for (const std::string& paragraph : paragraphs_) {
+      const Lines ours(paragraph);
+      const LineSpan span{found.first_line, found.first_line + ours.size()};
+      if (holds(lines, span, paragraph) && found.keys == find(ours).keys) return span;
+    }
+    return {};
   }
 
   std::string servers_key_;
-  std::string paragraph_;
+  /// The current one first.
+  std::vector<std::string> paragraphs_;
 };
 
 }  // namespace
 
-std::unique_ptr<ConfigEntry> toml_server_entry(std::string_view servers_key,
-                                               std::string_view server) {
-  return std::make_unique<TomlServer>(servers_key, server);
+std::unique_ptr<ConfigEntry> toml_server_entry(const ServerDefinition& server) {
+  return std::make_unique<TomlServer>(server);
 }
 
 std::unique_ptr<ConfigEntry> instructions_entry(std::string_view instructions) {
