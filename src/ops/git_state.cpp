@@ -1,5 +1,6 @@
 #include "hashline/ops/git_state.hpp"
 
+#include "hashline/git/past_filter.hpp"
 #include "hashline/store/files.hpp"
 #include "hashline/store/worktree.hpp"
 #include "hashline/text/limits.hpp"
@@ -185,16 +186,23 @@ std::string GitState::unfiltered(const RepoPath& path, const ObjectId& id) {
 
 void GitState::refuse_mixed_encodings(const RepoPath& path, const FileState& file,
                                       const FileState& base) const {
-  if (!base.exists() || !mixes_encodings(file.lines().bytes()) ||
-      mixes_encodings(base.lines().bytes()))
-    return;
+  if (!base.exists()) return;
+  const std::string_view before = base.lines().bytes();
+  const std::string_view after = file.lines().bytes();
+  const bool mixes = mixes_encodings(after) && !mixes_encodings(before);
+  if (!mixes && !has_filter_drivers_) return;
   const std::string on_disk = bytes_on_disk(path);
-  if (mixes_encodings(on_disk) || is_utf8(on_disk) == is_utf8(base.lines().bytes())) return;
-  throw Error(Code::conflict,
-              formatted("{} has another encoding in git than in the working tree, and the edit "
-                        "alone would mix the two",
-                        in_quotes(shown_path(repository_, path))),
-              "run 'git add --renormalize' on it and commit that first");
+  const bool reencoded = mixes && !mixes_encodings(on_disk) && is_utf8(on_disk) != is_utf8(before);
+  const bool lost_filter = has_filter_drivers_ && !file.encoding.converts() &&
+                           !share_words(on_disk, before) && share_words(after, before) &&
+                           was_committed_with_filter(repository_, path);
+  if (!reencoded && !lost_filter) return;
+  throw Error(
+      Code::conflict,
+      formatted(
+          "{} was committed with another {} than it has now, and the edit alone would mix the two",
+          in_quotes(shown_path(repository_, path)), reencoded ? "encoding" : "filter"),
+      "run 'git add --renormalize' on it and commit that first");
 }
 
 Document GitState::document(const ConfinedPath& file, const Entry& entry) {

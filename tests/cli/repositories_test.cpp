@@ -255,6 +255,25 @@ TEST(NotRenormalized, AFileConvertedByHandIsNotMixedWithItsBlob) {
   EXPECT_EQ(repo.read("a.txt"), "café\n" + numbered_lines(5));
 }
 
+TEST(NotRenormalized, ABlobThatLostItsFilterGetsNoPlainLines) {
+  Sandbox repo;
+  attributed("filter=rot", {"filter.rot.clean", "tr a-z n-za-m"})(repo);
+  repo.write("a.txt", "one\n\n1\n\nend\n");
+  repo.commit_all();
+  repo.git({"rm", "--quiet", ".gitattributes"});
+  repo.git({"update-ref", "HEAD",
+            repo.git({"commit-tree", "-p", "HEAD", "-m", "Plain",
+                      repo.git({"write-tree"}).substr(0, 40)})
+                .substr(0, 40)});
+  const Json request = replace(repo.view("a.txt").header, 3, 3, {"plain"});
+  EXPECT_THAT(repo.hashline({"apply", "--commit"}, request.dump()).errors,
+              HasSubstr("git add --renormalize"));
+  repo.git({"add", "--renormalize", "a.txt"});
+  repo.commit_all();
+  EXPECT_EQ(repo.outcome(request, {"--commit"}), "ok");
+  EXPECT_EQ(repo.blob("HEAD:a.txt"), "one\n\nplain\n\nend\n");
+}
+
 void PrintTo(const Kind& kind, std::ostream* out) {
   *out << kind.name;
 }
