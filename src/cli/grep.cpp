@@ -3,6 +3,7 @@
 #include <malloc.h>
 
 #include <array>
+#include <filesystem>
 
 #include "command.hpp"
 #include "hashline/text/quote.hpp"
@@ -31,7 +32,6 @@ SearchQuery query_from(const Given& given) {
                     .ignore_case = given.has("ignore-case"),
                     .whole_words = given.has("word-regexp"),
                     .invert = given.has("invert-match"),
-                    .all_as_text = given.has("text"),
                     .in_index = given.has("cached")};
   given.at_most_one_of({"basic-regexp", "extended-regexp", "fixed-strings", "perl-regexp"});
   for (const auto& [name, syntax] : kSyntaxes) {
@@ -48,8 +48,7 @@ SearchQuery query_from(const Given& given) {
 GrepOptions options_from(Context& context) {
   const Given& given = context.given;
   const std::size_t around = count_option(given, "context", 0);
-  GrepOptions options{.query = query_from(given),
-                      .before = count_option(given, "before-context", around),
+  GrepOptions options{.before = count_option(given, "before-context", around),
                       .after = count_option(given, "after-context", around),
                       .most_per_file = count_option(given, "max-count", SIZE_MAX)};
   if (given.has("count")) options.report = GrepReport::counts;
@@ -65,17 +64,26 @@ Exit run(Context& context) {
   // The threads that read ahead would queue for a single arena.
   constexpr int kArenas = 8;
   mallopt(M_ARENA_MAX, kArenas);
+  SearchQuery query = query_from(context.given);
   const GrepOptions options = options_from(context);
   const Style style = Context::answer_style();
   // Nothing is printed before the search ends: a slow reader must not hold the worktree's lock.
   std::string text;
   const Sink sink = [&text](std::string_view piece) { text += piece; };
   MatchesJson json;
-  const GrepSummary summary =
-      grep_files(context.workspace(), options, [&](const FileMatches& matches) {
-        if (context.json()) return json.add(matches);
-        render_matches(matches, options.report, style, sink);
-      });
+  Grep grep(options, SIZE_MAX, [&](const FileMatches& matches) {
+    if (context.json()) return json.add(matches);
+    render_matches(matches, options.report, style, sink);
+  });
+  grep.search(context.workspace(), std::move(query));
+  GrepSummary& summary = grep.summary;
+  for (const std::string& folder : summary.unsearched.repositories) {
+    const std::string name =
+        std::filesystem::path(folder).lexically_relative(context.repository().start());
+    summary.notes.push_back(
+        formatted("{} is another repository, so it was not searched; run the command there",
+                  in_quotes(name)));
+  }
   if (context.json()) text = json.finish(summary);
   context.out.write(text);
   context.out.finish();
@@ -104,7 +112,7 @@ Subcommand grep_command() {
            {"l,files-with-matches", "", "only the paths"},
            {"c,count", "", "only the paths and their number of hits"},
            {"n,line-number", "", "rows with line numbers, as line-hash"},
-           {"a,text", "", "also search text that attributes call binary"},
+           {"a,text", "", "no effect: attributes hide no text"},
            {"r,recursive", "", "no effect: folders are always searched"},
            {"H", "", "no effect: paths are always shown"},
            {"I", "", "no effect: binary files are never shown"},

@@ -19,20 +19,11 @@ Exit run(Context& context) {
   if (!context.given.operands().empty()) {
     throw usage_error("'mcp' takes no arguments; to choose a repository, use 'git -C DIRECTORY'");
   }
-  mcp::Server server(
-      [&] {
-        Settings settings = context.settings();
-        return std::make_unique<Workspace>(context.repository(), std::move(settings),
-                                           Caller::server);
-      },
-      page_size_of(context.given));
-  try {
-    server.workspace();
-  } catch (const Error& error) {
-    // Clients hide why a server did not start, but show the model what a call answers.
-    if (error.code() == Code::usage) throw;
-    write_error(render_error(error, Stakes::reading, {}));
-  }
+  // Bad flags end the program here. Clients hide why a server did not start, so what is wrong with
+  // a repository is told in the answer to each call.
+  context.settings(Config());
+  mcp::Server server({.settings = [&](const Config& config) { return context.settings(config); },
+                      .page_size = page_size_of(context.given)});
   mcp::serve(server, STDIN_FILENO, STDOUT_FILENO);
   return Exit::done;
 }
@@ -48,7 +39,7 @@ Subcommand mcp_command() {
            kThreeWayOption,
            kSyntaxOption,
            kFormatOption,
-           {"page-size", "BYTES", "the longest answer; 24000 by default"}},
+           {"page-size", "BYTES", "the longest answer; by default, what the client takes"}},
           run};
 }
 

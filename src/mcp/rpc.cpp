@@ -42,6 +42,10 @@ Json id_of(const Json& message) {
   return id.is_string() || id.is_number_integer() ? id : Json();
 }
 
+Json skimmed_id(const Skim& skim) {
+  return id_of(Json::parse(skim.top_level(), nullptr, false));
+}
+
 std::string result_reply(const Json& id, Json result) {
   return reply(id, "result", std::move(result));
 }
@@ -53,8 +57,7 @@ std::string error_reply(const Json& id, const RpcError& error) {
 }
 
 std::string unreadable_reply(const Skim& skim, std::string_view parse_failure) {
-  return error_reply(id_of(Json::parse(skim.top_level(), nullptr, false)),
-                     why_unreadable(skim, parse_failure));
+  return error_reply(skimmed_id(skim), why_unreadable(skim, parse_failure));
 }
 
 }  // namespace hashline::mcp

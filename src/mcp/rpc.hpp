@@ -6,7 +6,7 @@
 
 #include "skim.hpp"
 
-// JSON-RPC 2.0, as far as a server that sends no requests needs it.
+// JSON-RPC 2.0, as far as this server needs it.
 
 namespace hashline::mcp {
 
@@ -35,6 +35,7 @@ const Json& member(const Json& value, std::string_view key);
 
 /// Null unless the message has a valid ID.
 Json id_of(const Json& message);
+Json skimmed_id(const Skim& skim);
 
 /// These give one line without its newline. Bytes that are not UTF-8 become U+FFFD.
 std::string result_reply(const Json& id, Json result);

@@ -4,9 +4,11 @@
 #include <array>
 
 #include "catalog.hpp"
+#include "hashline/patch/envelope.hpp"
+#include "hashline/text/limits.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
-#include "rpc.hpp"
+#include "roots.hpp"
 #include "tools.hpp"
 
 namespace hashline::mcp {
@@ -18,7 +20,23 @@ constexpr const char* kStatelessVersion = "2026-07-28";
 constexpr std::array kHandshakeVersions{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
 constexpr std::string_view kVersionKey = "io.modelcontextprotocol/protocolVersion";
 constexpr std::string_view kCapabilitiesKey = "io.modelcontextprotocol/clientCapabilities";
+constexpr std::string_view kClientKey = "io.modelcontextprotocol/clientInfo";
 constexpr std::size_t kLargestBatch = 100;
+
+/// One line of input, and where it came from.
+struct Incoming {
+  Session& session;
+  std::string_view line;
+  Client* client;
+};
+
+// These end a call before it has done anything.
+struct Cancelled {};
+struct RootsNeeded {};
+
+void note_client(Session& session, const Json& info) {
+  if (const Json& name = member(info, "name"); name.is_string()) session.client_name = name;
+}
 
 Json server_info() {
   return {{"name", "git-hashline"}, {"version", HASHLINE_VERSION}};
@@ -28,7 +46,9 @@ Json introduction() {
   return {{"capabilities", {{"tools", Json::object()}}}, {"instructions", server_instructions()}};
 }
 
-Json initialize(const Json& params) {
+Json initialize(Session& session, const Json& params) {
+  note_client(session, member(params, "clientInfo"));
+  session.has_roots = member(member(params, "capabilities"), "roots").is_object();
   const Json& wanted = member(params, "protocolVersion");
   const bool known = std::ranges::any_of(kHandshakeVersions,
                                          [&](const char* version) { return wanted == version; });
@@ -51,9 +71,34 @@ void check_stateless_meta(const Json& meta) {
   if (!member(meta, kCapabilitiesKey).is_object()) throw missing(kCapabilitiesKey);
 }
 
-Json result_of(Server& server, const std::string& method, const Json& params,
-               std::string_view line) {
-  if (method == "tools/call") return call_tool(server, params, line);
+void check_not_cancelled(const Incoming& incoming, const Json& id) {
+  if (incoming.client != nullptr && incoming.client->has_cancelled(id.dump())) throw Cancelled{};
+}
+
+/// Before 2026-07-28 a server sends a request of its own. Roots are not kept, as they may change.
+Worktrees::Roots roots_by_request(const Incoming& incoming, const Json& id) {
+  return [&]() -> std::vector<std::string> {
+    if (!incoming.session.has_roots || incoming.client == nullptr) return {};
+    const Json response = Json::parse(incoming.client->ask(kListRoots), nullptr, false);
+    check_not_cancelled(incoming, id);
+    return root_paths(member(response, "result"));
+  };
+}
+
+/// Since then it answers that it needs them, and the client repeats the call with them.
+Worktrees::Roots roots_by_retry(const Json& params) {
+  const bool offered =
+      member(member(member(params, "_meta"), kCapabilitiesKey), "roots").is_object();
+  return [offered, response = member(member(params, "inputResponses"), "roots")] {
+    if (offered && response.is_null()) throw RootsNeeded{};
+    return root_paths(response);
+  };
+}
+
+Json result_of(const Incoming& incoming, const std::string& method, Json params,
+               Worktrees::Roots roots) {
+  if (method == "tools/call")
+    return call_tool(incoming.session, std::move(params), incoming.line, std::move(roots));
   if (method == "tools/list") return {{"tools", tool_catalog()}};
   if (method == "ping") return Json::object();
   if (method != "server/discover") {
@@ -64,23 +109,29 @@ Json result_of(Server& server, const std::string& method, const Json& params,
   return result;
 }
 
-Json result_in_its_revision(Server& server, const std::string& method, const Json& params,
-                            std::string_view line) {
+Json result_in_its_revision(const Incoming& incoming, const Json& id, const std::string& method,
+                            Json params) {
   if (!params.is_null() && !params.is_object()) {
     throw RpcError(RpcCode::invalid_params, "'params' must be an object");
   }
+  if (method == "initialize") return initialize(incoming.session, params);
+  check_not_cancelled(incoming, id);
   const Json& meta = member(params, "_meta");
-  const Json& client = method == "initialize" ? member(params, "clientInfo")
-                                              : member(meta, "io.modelcontextprotocol/clientInfo");
-  if (const Json& name = member(client, "name"); name.is_string()) server.client_name = name;
-  if (method == "initialize") return initialize(params);
   if (method != "server/discover" && member(meta, kVersionKey).is_null()) {
-    return result_of(server, method, params, line);
+    return result_of(incoming, method, std::move(params), roots_by_request(incoming, id));
   }
 
   check_stateless_meta(meta);
-  Json result = result_of(server, method, params, line);
-  result["resultType"] = "complete";
+  note_client(incoming.session, member(meta, kClientKey));
+  Json result;
+  try {
+    Worktrees::Roots roots = roots_by_retry(params);
+    result = result_of(incoming, method, std::move(params), std::move(roots));
+    result["resultType"] = "complete";
+  } catch (const RootsNeeded&) {
+    result["resultType"] = "input_required";
+    result["inputRequests"]["roots"]["method"] = kListRoots;
+  }
   result["_meta"]["io.modelcontextprotocol/serverInfo"] = server_info();
   if (method == "server/discover" || method == "tools/list") {
     constexpr int kHourInMilliseconds = 3'600'000;
@@ -90,7 +141,7 @@ Json result_in_its_revision(Server& server, const std::string& method, const Jso
   return result;
 }
 
-std::string reply_to(Server& server, const Json& message, std::string_view line) {
+std::string reply_to(const Incoming& incoming, Json& message) {
   const Json& method = member(message, "method");
   const bool is_response = message.contains("result") || message.contains("error");
   if (method.is_string() ? !message.contains("id") : is_response) return {};
@@ -100,8 +151,11 @@ std::string reply_to(Server& server, const Json& message, std::string_view line)
       throw RpcError(RpcCode::invalid_request,
                      R"(a request has "jsonrpc": "2.0", a method, and a string or integer ID)");
     }
-    return result_reply(id, result_in_its_revision(server, method.get_ref<const std::string&>(),
-                                                   member(message, "params"), line));
+    return result_reply(id,
+                        result_in_its_revision(incoming, id, method.get_ref<const std::string&>(),
+                                               std::move(message["params"])));
+  } catch (const Cancelled&) {
+    return {};
   } catch (const RpcError& error) {
     return error_reply(id, error);
   } catch (const std::exception& failure) {
@@ -109,15 +163,23 @@ std::string reply_to(Server& server, const Json& message, std::string_view line)
   }
 }
 
+/// A message of many tiny values would take sixty times its size once parsed.
+Json parse_message(std::string_view line) {
+  if (line.size() <= kMaxJsonValues) return Json::parse(line);
+  const std::vector<Envelope> envelopes = open_envelopes(line);
+  if (envelopes.size() != 1) throw Error(Code::bad_request, "a line holds one message");
+  return Json::parse(envelopes.front().json);
+}
+
 /// Revision 2025-03-26 alone has batches.
-std::string reply_to_batch(Server& server, const Json& batch, std::string_view line) {
+std::string reply_to_batch(const Incoming& incoming, Json& batch) {
   if (batch.empty() || batch.size() > kLargestBatch) {
     return error_reply(
         {}, {RpcCode::invalid_request, formatted("a batch holds 1 to {} messages", kLargestBatch)});
   }
   std::vector<std::string> replies;
-  for (const Json& message : batch) {
-    if (std::string reply = reply_to(server, message, line); !reply.empty()) {
+  for (Json& message : batch) {
+    if (std::string reply = reply_to(incoming, message); !reply.empty()) {
       replies.push_back(std::move(reply));
     }
   }
@@ -126,42 +188,46 @@ std::string reply_to_batch(Server& server, const Json& batch, std::string_view l
 
 }  // namespace
 
-std::string Server::handle(std::string_view line) {
+Server::Server(ServerOptions options) : session_(std::make_unique<Session>(std::move(options))) {}
+
+Server::~Server() = default;
+
+std::string Server::handle(std::string_view line, Client* client) {
   if (trim(line).empty()) return {};
   Skim skim;
   skim.feed(line);
   if (skim.too_large() || skim.too_deep()) return unreadable_reply(skim) + '\n';
   Json message;
   try {
-    message = Json::parse(line);
+    message = parse_message(line);
+  } catch (const Error& error) {
+    return error_reply(skimmed_id(skim), {RpcCode::invalid_request, error.what()}) + '\n';
   } catch (const std::exception& failure) {
     return unreadable_reply(skim, failure.what()) + '\n';
   }
+  const Incoming incoming{*session_, line, client};
   std::string reply =
-      message.is_array() ? reply_to_batch(*this, message, line) : reply_to(*this, message, line);
+      message.is_array() ? reply_to_batch(incoming, message) : reply_to(incoming, message);
   if (!reply.empty()) reply += '\n';
   return reply;
 }
 
 void Server::tidy_up() {
-  if (workspace_) workspace_->hold_replaced();
+  if (Workspace* current = session_->worktrees.current()) current->hold_replaced();
 }
 
 bool Server::can_work_ahead() const {
-  return workspace_ && workspace_->settings().syntax != SyntaxPolicy::off &&
-         workspace_->cache().can_parse_ahead();
+  Workspace* current = session_->worktrees.current();
+  return current != nullptr && current->settings().syntax != SyntaxPolicy::off &&
+         current->cache().can_parse_ahead();
 }
 
 void Server::work_ahead() {
-  if (workspace_) workspace_->cache().parse_ahead();
+  if (Workspace* current = session_->worktrees.current()) current->cache().parse_ahead();
 }
 
 Workspace& Server::workspace() {
-  if (!workspace_) workspace_ = open_();
-  workspace_->set_page_size(page_size_.value_or(client_name == "codex-mcp-client" ? 11000
-                                                : client_name == "copilot-cli"    ? 20000
-                                                                               : kDefaultPageSize));
-  return *workspace_;
+  return session_->worktrees.enter(".");
 }
 
 }  // namespace hashline::mcp

@@ -55,101 +55,98 @@ LineSet rows_for(const FileMatches& matches, std::size_t before, std::size_t aft
   return rows;
 }
 
-std::optional<RowFormat> all_shown_as(const GrepOptions& options, const Settings& settings) {
-  const bool all = options.report == GrepReport::rows && options.most_per_file > 0 &&
-                   settings.page_size == SIZE_MAX;
-  return all ? std::optional(options.format) : std::nullopt;
+void add_to(Unsearched& all, const Unsearched& more) {
+  all.binary += more.binary;
+  all.symlinks += more.symlinks;
+  all.absent += more.absent;
+  std::ranges::copy(more.repositories, std::back_inserter(all.repositories));
 }
-
-class Grep {
- public:
-  Grep(Workspace& workspace, const GrepOptions& options,
-       const std::function<void(const FileMatches&)>& take)
-      : options_(options),
-        take_(take),
-        search_(workspace.repository(), options.query),
-        versions_(workspace.repository(), options.query, search_,
-                  all_shown_as(options, workspace.settings())),
-        notes_(workspace),
-        page_(workspace.settings().page_size) {}
-
-  GrepSummary run() && {
-    while (!summary_.next) {
-      std::optional<FileHits> found = versions_.next();
-      if (!found) break;
-      try {
-        report(*std::move(found));
-      } catch (const Error& error) {
-        if (!error.is_refusal() || error.code() == Code::busy) throw;
-        summary_.notes.push_back(formatted("{}, so its hits are left out", error.what()));
-      }
-    }
-    notes_.save();
-    const std::string complaints = search_.complaints();
-    for (const std::string_view line : split(complaints, '\n')) summary_.notes.emplace_back(line);
-    if (passed_ == 0) search_.check_pathspecs();
-    return std::move(summary_);
-  }
-
- private:
-  void report(FileHits found) {
-    const bool with_rows = options_.report == GrepReport::rows;
-    const std::size_t first = passed_;
-    passed_ += with_rows ? std::min(found.hits.size(), options_.most_per_file) : 1;
-    if (passed_ <= options_.skip || options_.most_per_file == 0) return;
-
-    FileMatches matches{{.file = versions_.confined(found.path), .format = options_.format}};
-    if (with_rows) matches.excerpt.version = versions_.matched(matches.excerpt.file, found.hits);
-    const std::size_t skipped = options_.skip - std::min(options_.skip, first);
-    const std::size_t wanted = std::min(found.hits.size(), options_.most_per_file);
-    for (std::size_t index = skipped; index < wanted; ++index) {
-      matches.lines.push_back(found.hits[index].line);
-    }
-    if (with_rows && matches.lines.empty()) return;
-
-    constexpr std::size_t kLongestCount = 12;
-    const bool fits =
-        with_rows ? fit_rows(matches)
-                  : page_.take(quote_path(matches.excerpt.file.shown).size() + kLongestCount);
-    if (!fits) summary_.next = first + skipped + (with_rows ? matches.lines.size() : 0);
-    if (with_rows ? matches.lines.empty() : !fits) return;
-    ++summary_.files;
-    take_(matches);
-    if (with_rows) notes_.add(std::move(matches.excerpt));
-  }
-
-  /// Chooses the rows, and drops the hits that the page has no room for. False if there are any.
-  bool fit_rows(FileMatches& matches) {
-    Excerpt& excerpt = matches.excerpt;
-    const Page unused = page_;
-    excerpt.rows = rows_for(matches, options_.before, options_.after);
-    page_.fit(excerpt, kLongestRowOnPage);
-    // Every page shows a hit, however much context is asked for.
-    if (summary_.files == 0 && !excerpt.rows.contains(matches.lines.front())) {
-      excerpt.rows = rows_for(matches, 0, options_.after);
-      (page_ = unused).fit(excerpt, kLongestRowOnPage);
-    }
-    return std::erase_if(matches.lines,
-                         [&](std::size_t line) { return !excerpt.rows.contains(line); }) == 0;
-  }
-
-  const GrepOptions& options_;
-  const std::function<void(const FileMatches&)>& take_;
-  Search search_;
-  MatchedVersions versions_;
-  HitNotes notes_;
-  Page page_;
-  /// The results so far, with those that are skipped.
-  std::size_t passed_ = 0;
-  GrepSummary summary_;
-};
 
 }  // namespace
 
-GrepSummary grep_files(Workspace& workspace, GrepOptions options,
-                       const std::function<void(const FileMatches&)>& take) {
-  options.query.only_paths = options.report == GrepReport::paths;
-  return Grep(workspace, options, take).run();
+void Grep::search(Workspace& workspace, SearchQuery query, const FileFilter& wanted) {
+  query.only_paths = options_.report == GrepReport::paths;
+  const bool shows_all =
+      options_.report == GrepReport::rows && options_.most_per_file > 0 && page_size_ == SIZE_MAX;
+  const RowFormat format = options_.format.value_or(workspace.settings().format);
+  Search search(workspace.repository(), std::move(query), wanted, summary.notes);
+  MatchedVersions versions(workspace.repository(), search,
+                           shows_all ? std::optional(format) : std::nullopt);
+  HitNotes shown(workspace);
+  while (!summary.next) {
+    std::optional<FileHits> found = versions.next(window());
+    if (!found) break;
+    try {
+      if (auto excerpt = report(versions, *std::move(found), format))
+        shown.add(*std::move(excerpt));
+    } catch (const Error& error) {
+      if (!error.is_refusal() || error.code() == Code::busy) throw;
+      summary.notes.push_back(formatted("{}, so its hits are left out", error.what()));
+    }
+  }
+  shown.save();
+  const std::string complaints = search.complaints();
+  for (const std::string_view line : split(complaints, '\n')) summary.notes.emplace_back(line);
+  add_to(summary.unsearched, search.unsearched());
+  if (passed_ == 0 && !wanted) check_pathspecs(workspace.repository(), search.query());
+}
+
+/// Of the next file's hits, a page keeps only as many as it could hold.
+HitWindow Grep::window() const {
+  if (page_size_ == SIZE_MAX) return {.most = options_.most_per_file};
+  if (options_.report != GrepReport::rows) return {.end = 0, .most = options_.most_per_file};
+  constexpr std::size_t kShortestRow = 8;
+  const std::size_t begin = options_.skip - std::min(options_.skip, passed_);
+  const std::size_t room = std::min(page_size_ / kShortestRow, SIZE_MAX - begin);
+  return {.begin = begin, .most = std::min(options_.most_per_file, begin + room)};
+}
+
+/// Gives the excerpt whose rows were shown, if any.
+std::optional<Excerpt> Grep::report(MatchedVersions& versions, FileHits found, RowFormat format) {
+  const bool with_rows = options_.report == GrepReport::rows;
+  const std::size_t first = std::max(passed_, options_.skip);
+  passed_ += with_rows ? found.count : 1;
+  if (passed_ <= options_.skip || options_.most_per_file == 0) return std::nullopt;
+
+  FileMatches matches;
+  matches.excerpt.file = versions.confined(found.path);
+  matches.excerpt.format = format;
+  matches.count = found.count;
+  if (with_rows) matches.excerpt.version = versions.matched(matches.excerpt.file, found.hits);
+  if (with_rows && found.hits.empty()) return std::nullopt;
+  const std::size_t allowed = options_.limit - std::min(options_.limit, first - options_.skip);
+  if (allowed == 0) {
+    summary.next = first;
+    return std::nullopt;
+  }
+  for (const Hit& hit : found.hits) {
+    if (matches.lines.size() < allowed) matches.lines.push_back(hit.line);
+  }
+
+  constexpr std::size_t kLongestCount = 12;
+  const bool fits = with_rows
+                        ? fit_rows(matches) && found.hits.size() <= allowed
+                        : page_.take(quote_path(matches.excerpt.file.shown).size() + kLongestCount);
+  if (!fits) summary.next = first + (with_rows ? matches.lines.size() : 0);
+  if (with_rows ? matches.lines.empty() : !fits) return std::nullopt;
+  ++summary.files;
+  take_(matches);
+  return with_rows ? std::optional(std::move(matches.excerpt)) : std::nullopt;
+}
+
+/// Chooses the rows, and drops the hits that the page has no room for. False if there are any.
+bool Grep::fit_rows(FileMatches& matches) {
+  Excerpt& excerpt = matches.excerpt;
+  const Page unused = page_;
+  excerpt.rows = rows_for(matches, options_.before, options_.after);
+  page_.fit(excerpt, kLongestRowOnPage);
+  // Every page shows a hit, however much context is asked for.
+  if (summary.files == 0 && !excerpt.rows.contains(matches.lines.front())) {
+    excerpt.rows = rows_for(matches, 0, options_.after);
+    (page_ = unused).fit(excerpt, kLongestRowOnPage);
+  }
+  return std::erase_if(matches.lines,
+                       [&](std::size_t line) { return !excerpt.rows.contains(line); }) == 0;
 }
 
 }  // namespace hashline

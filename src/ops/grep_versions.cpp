@@ -14,7 +14,7 @@ bool holds(const Lines& lines, const Hit& hit) {
   std::string_view raw = lines.bytes().substr(0, lines.offset(hit.line + 1));
   if (hit.line > 0) raw.remove_prefix(lines.offset(hit.line));
   if (raw.ends_with('\n')) raw.remove_suffix(1);
-  return raw == hit.bytes;
+  return raw == hit.bytes || lines.text(hit.line) == hit.bytes;
 }
 
 bool holds_all(const Lines& lines, const std::vector<Hit>& hits) {
@@ -31,39 +31,38 @@ void drop_phantom(const Lines& lines, std::vector<Hit>& hits) {
 
 }  // namespace
 
-MatchedVersions::MatchedVersions(const Repository& repository, const SearchQuery& query,
-                                 Search& search, std::optional<RowFormat> all_shown_as)
-    : repository_(repository),
-      search_(search),
-      attributes_(repository, AttributeReader::Index::skipped) {
-  if (!query.in_index && all_shown_as) {
+MatchedVersions::MatchedVersions(const Repository& repository, Search& search,
+                                 std::optional<RowFormat> all_shown_as)
+    : repository_(repository), search_(search) {
+  if (!search.query().in_index && all_shown_as) {
     ahead_.emplace(repository, *all_shown_as, [this] { return next_to_read(); });
   }
-  if (!query.in_index || query.only_paths) return;
-  PathSet paths;
-  while (std::optional<FileHits> found = search.next()) {
-    paths.insert(found->path);
-    found_in_index_.push_back(*std::move(found));
-  }
-  index_.emplace(repository).expect(paths);
 }
 
 std::optional<FoundFile> MatchedVersions::next_to_read() {
-  std::optional<FileHits> found = search_.next();
+  std::optional<FileHits> found = search_.next(window_);
   if (!found) return std::nullopt;
   FoundFile next{*std::move(found)};
   if (!behind_symlink(next.found.path)) next.file = known_path(repository_, next.found.path);
   return next;
 }
 
-std::optional<FileHits> MatchedVersions::next() {
+std::optional<FileHits> MatchedVersions::next(const HitWindow& window) {
+  window_ = window;
   if (ahead_) {
     std::optional<FoundFile> file = ahead_->next();
     if (!file) return std::nullopt;
     read_ahead_ = std::move(file->version);
     return std::move(file->found);
   }
-  if (found_in_index_.empty()) return search_.next();
+  if (!search_.query().in_index || search_.query().only_paths) return search_.next(window);
+  PathSet paths;
+  while (std::optional<FileHits> found = search_.next(window)) {
+    paths.insert(found->path);
+    found_in_index_.push_back(*std::move(found));
+  }
+  search_.expect(paths);
+  if (found_in_index_.empty()) return std::nullopt;
   FileHits found = std::move(found_in_index_.front());
   found_in_index_.pop_front();
   return found;
@@ -88,19 +87,11 @@ ConfinedPath MatchedVersions::confined(const RepoPath& path) {
   return known_path(repository_, path);
 }
 
-VersionPtr MatchedVersions::load(const ConfinedPath& file) {
-  if (read_ahead_) return std::exchange(read_ahead_, nullptr);
-  const auto attribute = [&] { return attributes_.of(file.path).encoding; };
-  const std::optional<Document> document =
-      index_ ? index_->index_documents()(file) : read_document(repository_, file, attribute);
-  return document ? document->version : nullptr;
-}
-
 VersionPtr MatchedVersions::matched(const ConfinedPath& file, std::vector<Hit>& hits) {
   constexpr int kAttempts = 3;
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    if (attempt > 0) hits = search_.again(file.path);
-    VersionPtr version = load(file);
+    if (attempt > 0) hits = search_.again(file.path, window_);
+    VersionPtr version = read_ahead_ ? std::exchange(read_ahead_, nullptr) : search_.load(file);
     if (!version) {
       hits.clear();
       return nullptr;

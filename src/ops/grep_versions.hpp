@@ -4,8 +4,7 @@
 #include <optional>
 
 #include "grep_read_ahead.hpp"
-#include "hashline/git/grep.hpp"
-#include "hashline/ops/git_state.hpp"
+#include "grep_search.hpp"
 
 namespace hashline {
 
@@ -14,11 +13,12 @@ namespace hashline {
 class MatchedVersions {
  public:
   /// `all_shown_as` is given where every file's version will be asked for, so they are read ahead.
-  MatchedVersions(const Repository& repository, const SearchQuery& query, Search& search,
+  MatchedVersions(const Repository& repository, Search& search,
                   std::optional<RowFormat> all_shown_as);
 
-  /// The search's next file.
-  std::optional<FileHits> next();
+  /// The search's next file. `window` must be the same for all files of the index, and for all that
+  /// are read ahead.
+  std::optional<FileHits> next(const HitWindow& window);
   /// Throws `outside_worktree` for a tracked file whose folder has become a symlink.
   ConfinedPath confined(const RepoPath& path);
   /// The version of the last file that holds `hits`, which are renewed if the file has changed.
@@ -28,13 +28,11 @@ class MatchedVersions {
  private:
   bool behind_symlink(const RepoPath& path);
   std::optional<FoundFile> next_to_read();
-  VersionPtr load(const ConfinedPath& file);
 
   const Repository& repository_;
   Search& search_;
-  AttributeReader attributes_;
+  HitWindow window_;
   /// Only in a search of the index, whose files are all found first and looked up at once.
-  std::optional<GitState> index_;
   std::deque<FileHits> found_in_index_;
   PathSet plain_folders_;
   std::optional<ReadAhead> ahead_;

@@ -4,6 +4,7 @@
 
 #include "hashline/render/text.hpp"
 #include "hashline/text/quote.hpp"
+#include "hashline/text/strings.hpp"
 #include "json_values.hpp"
 
 namespace hashline {
@@ -12,19 +13,38 @@ void render_matches(const FileMatches& matches, GrepReport report, const Style& 
                     const Sink& sink) {
   if (report == GrepReport::rows) return render_excerpt(matches.excerpt, style, sink);
   const std::string path = quote_path(matches.excerpt.file.shown);
-  sink(report == GrepReport::paths ? path + '\n'
-                                   : formatted("{}:{}\n", path, matches.lines.size()));
+  sink(report == GrepReport::paths ? path + '\n' : formatted("{}:{}\n", path, matches.count));
 }
+
+namespace {
+
+/// Files that hold no text to search are mentioned only where nothing else was found.
+std::vector<std::string> notes_of(const GrepSummary& summary) {
+  const Unsearched& unsearched = summary.unsearched;
+  std::vector<std::string> kinds;
+  if (summary.files == 0 && unsearched.binary > 0)
+    kinds.push_back(counted(unsearched.binary, "binary file"));
+  if (summary.files == 0 && unsearched.symlinks > 0)
+    kinds.push_back(counted(unsearched.symlinks, "symlink"));
+  if (unsearched.absent > 0)
+    kinds.push_back(counted(unsearched.absent, "file") + " not checked out");
+  std::vector<std::string> notes = summary.notes;
+  if (!kinds.empty()) notes.insert(notes.begin(), "not searched: " + join(kinds, ", "));
+  return notes;
+}
+
+}  // namespace
 
 std::string render_notes(const GrepSummary& summary) {
   constexpr std::size_t kMost = 5;
-  const std::size_t shown = std::min(summary.notes.size(), kMost);
+  const std::vector<std::string> notes = notes_of(summary);
+  const std::size_t shown = std::min(notes.size(), kMost);
   std::string out;
-  for (const std::string& note : std::span(summary.notes).first(shown)) {
+  for (const std::string& note : std::span(notes).first(shown)) {
     out += formatted("note: {}\n", one_line(note));
   }
-  if (shown < summary.notes.size()) {
-    out += formatted("note: and {} more like these\n", summary.notes.size() - shown);
+  if (shown < notes.size()) {
+    out += formatted("note: and {} more like these\n", notes.size() - shown);
   }
   return out;
 }
@@ -42,7 +62,7 @@ void MatchesJson::add(const FileMatches& matches) {
 std::string MatchesJson::finish(const GrepSummary& summary) const {
   JsonValue value =
       summary.files > 0 ? JsonValue{{"ok", true}} : error_value({Code::not_found, "no match"});
-  value["notes"] = summary.notes;
+  value["notes"] = notes_of(summary);
   return formatted("{}[{}]}}\n", opened(value, "files"), files_);
 }
 

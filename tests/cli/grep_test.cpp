@@ -174,18 +174,87 @@ TEST(Grep, ShowsTheTextThatReadShows) {
   EXPECT_THAT(rows(repo, {"^$", ".gitattributes", "latin"}), ElementsAre("latin:"));
 }
 
+TEST(Grep, MatchesTheTextThatRowsShow) {
+  const Sandbox repo;
+  repo.write("bom", "\xEF\xBB\xBFone;\nother\n");
+  repo.write("crlf", "one;\r\nblank \r\n");
+  repo.write("late-crlf", std::string(9000, ';') + "\none;\r\n");
+  repo.write("plain", "one;\n");
+  repo.commit_all();
+  repo.write("untracked", "one;\r\n");
+  const Words tracked{"bom:one;", "crlf:one;", "late-crlf:one;", "plain:one;"};
+  for (const char* syntax : {"-G", "-E", "-P"}) {
+    EXPECT_EQ(rows(repo, {"--cached", syntax, "^one;$"}), tracked);
+    EXPECT_EQ(repo.succeed({"grep", "-l", syntax, "^one;$"}),
+              "bom\ncrlf\nlate-crlf\nplain\nuntracked\n");
+  }
+  EXPECT_THAT(rows(repo, {"-P", R"(\s$)"}), ElementsAre("crlf:blank "));
+  EXPECT_THAT(rows(repo, {"-v", ";$"}), ElementsAre("bom:other", "crlf:blank "));
+  EXPECT_EQ(repo.succeed({"grep", "-c", ";."}), "late-crlf:1\n");
+  EXPECT_EQ(repo.succeed({"grep", "-lP", R"(\r$)"}), "crlf\nlate-crlf\nuntracked\n");
+  repo.git({"config", "grep.patternType", "extended"});
+  EXPECT_THAT(rows(repo, {"^(blank|x) $"}), ElementsAre("crlf:blank "));
+}
+
+TEST(Grep, SearchesEveryFileThatReadShows) {
+  const Sandbox repo;
+  repo.write(
+      ".gitattributes",
+      "latin working-tree-encoding=ISO-8859-1\nwide working-tree-encoding=UTF-16LE\nlock -diff\n");
+  repo.write("latin", "caf\xe9\n");
+  repo.write("lock", "café\n");
+  repo.write("marked",
+             "\xFF\xFE"
+             "c\0a\0f\0\xe9\0\r\0\n\0"s);
+  repo.write("wide", "c\0a\0f\0\xe9\0\n\0"s);
+  const Words all{"latin:café", "lock:café", "marked:café", "wide:café"};
+  EXPECT_EQ(rows(repo, {"caf"}), all);
+  repo.commit_all();
+  EXPECT_EQ(rows(repo, {"caf"}), all);
+  EXPECT_EQ(rows(repo, {"-i", "CAFÉ"}), all);
+}
+
+TEST(Grep, CopiesComeInOrderAndAreRemoved) {
+  Sandbox repo;
+  std::filesystem::create_directory(repo.outside("tmp"));
+  repo.set_variable("TMPDIR=" + repo.outside("tmp"));
+  for (int file = 0; file < 1300; ++file)
+    repo.write(std::to_string(file), file % 7 == 0 ? "x\n" : "x\r\n");
+  EXPECT_EQ(repo.succeed({"grep", "-l", "x$"}), repo.git({"ls-files", "--others"}));
+  EXPECT_TRUE(std::filesystem::is_empty(repo.outside("tmp")));
+}
+
+TEST(Grep, SaysWhatItPassedOver) {
+  const Sandbox repo;
+  repo.write("image", std::string(100, '\0') + "hit");
+  repo.write("sparse", "hit\n");
+  std::filesystem::create_symlink("image", repo.path("link"));
+  repo.commit_all();
+  repo.git({"update-index", "--skip-worktree", "sparse"});
+  std::filesystem::remove(repo.path("sparse"));
+  repo.git({"init", "-q", "nested"});
+  EXPECT_EQ(
+      repo.hashline({"grep", "hit"}).errors,
+      "note: not searched: 1 binary file, 1 symlink, 1 file not checked out\n"
+      "note: 'nested' is another repository, so it was not searched; run the command there\n");
+  repo.write("source", "hit\n\0\n"s);
+  EXPECT_THAT(repo.hashline({"grep", "hit"}).errors,
+              ::testing::ContainsRegex("'source' .* its hits are left out"));
+}
+
 TEST(Grep, AFileThatChangesAfterGitReadItIsSearchedAgain) {
   const Sandbox repo;
   for (const char* name : {"a", "b"}) repo.write(name, "hit\nother\n");
   Workspace workspace(Repository::discover(repo.directory()), {});
   Words shown;
-  grep_files(workspace, {.query = {.patterns = {"hit"}}}, [&](const FileMatches& matches) {
+  Grep grep({}, SIZE_MAX, [&](const FileMatches& matches) {
     // The hits of `a` are complete only once git has printed one of `b`.
     repo.write("b", "other\nhit again\n");
     for (const std::size_t line : matches.lines) {
       shown.emplace_back(matches.excerpt.version->lines().text(line));
     }
   });
+  grep.search(workspace, {.patterns = {"hit"}});
   EXPECT_THAT(shown, ElementsAre("hit", "hit again"));
 }
 
@@ -220,11 +289,12 @@ TEST(Grep, AFileThatChangesBeforeItIsReadAheadIsSearchedAgain) {
   for (int file = 100; file < 200; ++file) repo.write(std::to_string(file), "hit\nother\n");
   Workspace workspace(Repository::discover(repo.directory()), {});
   Words shown;
-  grep_files(workspace, {.query = {.patterns = {"hit"}}}, [&](const FileMatches& matches) {
+  Grep grep({}, SIZE_MAX, [&](const FileMatches& matches) {
     // Once git has printed the next file, this one's hits are those of before.
     if (matches.excerpt.file.shown == "131") repo.write("132", "other\nhit again\n");
     shown.emplace_back(matches.excerpt.version->lines().text(matches.lines.at(0)));
   });
+  grep.search(workspace, {.patterns = {"hit"}});
   Words expected(100, "hit");
   expected[32] = "hit again";
   EXPECT_EQ(shown, expected);

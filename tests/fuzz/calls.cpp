@@ -4,6 +4,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "hashline/git/repository.hpp"
 #include "hashline/mcp/server.hpp"
 #include "hashline/store/files.hpp"
 #include "hashline/text/strings.hpp"
@@ -36,9 +37,10 @@ class Scratch {
     fs::remove_all(base_, ignored);
   }
 
-  std::unique_ptr<Workspace> fresh_workspace() const {
+  /// For a server that finds no records.
+  mcp::ServerOptions fresh_options() const {
     fs::remove_all(repository_.git_dir() + "/hashline");
-    return std::make_unique<Workspace>(repository_, Settings{}, Caller::server);
+    return {.directory = repository_.root(), .page_size = mcp::kSmallestPageSize};
   }
 
   /// All but the program's own records, so also what a call wrote beside the worktree or in `.git`.
@@ -72,7 +74,7 @@ std::optional<Json> result_of(mcp::Server& server, std::string_view tool,
 
 void calls(std::string_view input) {
   static const Scratch scratch;
-  mcp::Server server([] { return scratch.fresh_workspace(); }, mcp::kSmallestPageSize);
+  mcp::Server server(scratch.fresh_options());
   std::vector<Files> history{scratch.files()};
   result_of(server, "read", R"({"path":"a.js"})");
   result_of(server, "read", R"({"path":"b.py"})");

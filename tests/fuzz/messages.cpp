@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "hashline/mcp/server.hpp"
+#include "hashline/text/error.hpp"
 #include "targets.hpp"
 
 namespace hashline::fuzz {
@@ -8,8 +9,8 @@ namespace hashline::fuzz {
 void messages(std::string_view input) {
   using Json = nlohmann::json;
   // With no workspace, a call gets as far as its tool, and no input can write anything.
-  mcp::Server server(
-      []() -> std::unique_ptr<Workspace> { throw Error(Code::fatal, "no repository"); });
+  static mcp::Server server(
+      {"/dev", [](const Config&) -> Settings { throw Error(Code::fatal, "no repository"); }});
   const std::string line = server.handle(input);
 
   const Json message = Json::parse(input, nullptr, /*allow_exceptions=*/false);

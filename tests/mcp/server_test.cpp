@@ -3,91 +3,15 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "hashline/ops/workspace.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/strings.hpp"
-#include "support/sandbox.hpp"
+#include "mcp/fixture.hpp"
 
 namespace hashline::testing {
 namespace {
 
 using ::testing::EndsWith;
-
-constexpr std::size_t kPage = mcp::kSmallestPageSize;
-
-std::string request(const std::string& method, const Json& params = Json::object()) {
-  return Json{{"jsonrpc", "2.0"}, {"id", 7}, {"method", method}, {"params", params}}.dump();
-}
-
-std::string tool_call(const std::string& name, const Json& arguments) {
-  return request("tools/call", {{"name", name}, {"arguments", arguments}});
-}
-
-Json stateless(const std::string& version = "2026-07-28") {
-  return {{"_meta",
-           {{"io.modelcontextprotocol/protocolVersion", version},
-            {"io.modelcontextprotocol/clientCapabilities", Json::object()}}}};
-}
-
-std::string first_line(const std::string& text) {
-  return text.substr(0, text.find('\n'));
-}
-
-/// What stands between `before` and the next `end`; empty when there is no `before`.
-std::string after(const std::string& text, const std::string& before, char end) {
-  const std::size_t at = text.find(before);
-  if (at == text.npos) return {};
-  return text.substr(at + before.size(), text.find(end, at + before.size()) - at - before.size());
-}
-
-/// The text of each row, on a line of its own.
-std::string row_texts(const std::string& answer) {
-  std::string texts;
-  for (const std::string_view row : split(answer, '\n')) {
-    if (const std::size_t bar = row.find(kRowBar); bar != row.npos) {
-      texts.append(row.substr(bar + kRowBar.size())) += '\n';
-    }
-  }
-  return texts;
-}
-
-class Mcp : public ::testing::Test {
- protected:
-  Json send(const std::string& line) {
-    const std::string reply = server.handle(line);
-    EXPECT_EQ(reply.find('\n'), reply.size() - 1);
-    return Json::parse(reply);
-  }
-
-  std::string call(const std::string& name, const Json& arguments, bool is_error = false) {
-    const Json result = send(tool_call(name, arguments)).at("result");
-    std::string text = result.at("content").at(0).at("text");
-    EXPECT_EQ(result.at("isError"), is_error) << text;
-    EXPECT_LE(text.size(), kPage);
-    return text;
-  }
-  std::string refusal(const std::string& name, const Json& arguments) {
-    return call(name, arguments, true);
-  }
-
-  /// The replies of the program itself to `lines`.
-  std::vector<Json> converse(const Words& lines, Words options = {}) const {
-    options.insert(options.begin(), "mcp");
-    const Finished finished = repo.hashline(options, join(lines, "\n"));
-    EXPECT_EQ(finished.status, 0) << finished.errors;
-    std::vector<Json> replies;
-    for (const std::string_view line : split(finished.output, '\n')) {
-      replies.push_back(Json::parse(line));
-    }
-    return replies;
-  }
-
-  Sandbox repo;
-  mcp::Server server{[this] {
-                       return std::make_unique<Workspace>(Repository::discover(repo.directory()),
-                                                          Settings{}, Caller::server);
-                     },
-                     kPage};
-};
 
 TEST_F(Mcp, InitializeAgreesOnAVersion) {
   const auto agreed = [&](const char* wanted) {
@@ -95,7 +19,7 @@ TEST_F(Mcp, InitializeAgreesOnAVersion) {
   };
   EXPECT_EQ(agreed("2024-11-05"), "2024-11-05");
   EXPECT_EQ(agreed("1999-01-01"), "2025-11-25");
-  EXPECT_EQ(server.handle(R"({"jsonrpc":"2.0","method":"notifications/initialized"})"), "");
+  EXPECT_EQ(server->handle(R"({"jsonrpc":"2.0","method":"notifications/initialized"})"), "");
   EXPECT_EQ(send(request("ping"))["result"], Json::object());
   EXPECT_EQ(send('[' + request("ping") + R"(,{"jsonrpc":"2.0","method":"x"},1])").size(), 2U);
 }
@@ -120,6 +44,7 @@ TEST_F(Mcp, ToolsHavePlainSchemasAndShortDescriptions) {
   for (const Json& tool : tools) {
     names.push_back(tool["name"]);
     EXPECT_LT(tool["description"].get<std::string>().size(), 2000U);
+    EXPECT_EQ(tool["_meta"]["anthropic/alwaysLoad"], true);
     EXPECT_EQ(tool["inputSchema"]["type"], "object");
     EXPECT_THAT(tool["inputSchema"].dump(),
                 Not(::testing::ContainsRegex("(one|any|all)Of|\\$ref")));
@@ -156,13 +81,13 @@ TEST_F(Mcp, MalformedMessagesGetAnErrorWithTheirIdWhereThereIsOne) {
     EXPECT_EQ(reply["error"]["code"], code) << line.substr(0, 80);
     EXPECT_EQ(reply["id"], id) << line.substr(0, 80);
   }
-  EXPECT_EQ(server.handle(" \r"), "");
-  EXPECT_EQ(server.handle(R"({"jsonrpc":"2.0","id":1,"result":{}})"), "");
+  EXPECT_EQ(server->handle(" \r"), "");
+  EXPECT_EQ(server->handle(R"({"jsonrpc":"2.0","id":1,"result":{}})"), "");
 }
 
 TEST_F(Mcp, BadArgumentsAreToldToTheModel) {
   repo.write("a", "x\n");
-  EXPECT_THAT(refusal("read", {{"path", "a"}, {"offset", 3}}), HasSubstr("argument 'offset'"));
+  EXPECT_THAT(refusal("read", {{"path", "a"}, {"ofset", 3}}), HasSubstr("argument 'ofset'"));
   EXPECT_THAT(refusal("read", {{"path", 3}}), HasSubstr("'path' must be a string"));
   EXPECT_THAT(refusal("read", {{"path", "../a"}}), HasSubstr("(outside_worktree)"));
   EXPECT_THAT(refusal("grep", {{"pattern", "x"}, {"context", -1}}), HasSubstr("'context' must"));
@@ -274,7 +199,7 @@ TEST_F(Mcp, ALargeEditNotesOnlyTheRowsThatItsAnswerShows) {
   EXPECT_THAT(answer, HasSubstr("to see it, read lines "));
   EXPECT_THAT(answer, HasSubstr("\nedit "));
 
-  Turn turn(server.workspace());
+  Turn turn(server->workspace());
   std::ptrdiff_t noted = 0;
   for (const LineSpan& span : turn.memory().of({"a"}).epochs().back().seen.spans()) {
     noted += static_cast<std::ptrdiff_t>(span.size());
@@ -296,9 +221,9 @@ TEST_F(Mcp, AnEditOfManyFilesStillEndsWithItsId) {
 TEST_F(Mcp, AParseMadeAheadServesOnlyItsOwnVersion) {
   repo.write("a.js", "function f() {\n  one();\n}\n");
   call("read", {{"path", "a.js"}});
-  ASSERT_TRUE(server.can_work_ahead());
-  server.work_ahead();
-  EXPECT_FALSE(server.can_work_ahead());
+  ASSERT_TRUE(server->can_work_ahead());
+  server->work_ahead();
+  EXPECT_FALSE(server->can_work_ahead());
   repo.write("a.js", "function f() { }\none();\n\n\n");
   EXPECT_EQ(row_texts(call("read", {{"path", "a.js"}, {"block", 1}})), "function f() { }\n");
 }
@@ -310,25 +235,23 @@ TEST_F(Mcp, AParseFromBeforeSeveralEditsGivesTodaysBlocks) {
   }
   repo.write("a.js", text);
   call("read", {{"path", "a.js"}});
-  server.work_ahead();
+  server->work_ahead();
   for (const int line : {50, 5}) {
     const std::string header = first_line(call("read", {{"path", "a.js"}}));
     call("edit", replace(header, line, line, {"  one();", "  two();"}));
   }
-  EXPECT_TRUE(server.can_work_ahead());
+  EXPECT_TRUE(server->can_work_ahead());
   EXPECT_EQ(row_texts(call("read", {{"path", "a.js"}, {"block", 50}})),
             "function f16() {\n  one();\n  two();\n}\n");
-  EXPECT_FALSE(server.can_work_ahead());
+  EXPECT_FALSE(server->can_work_ahead());
 }
 
 TEST_F(Mcp, FiltersAndHooksThatAreSetUpWhileItRunsApply) {
   repo.write("users.txt", "committed\n");
   repo.write(".gitattributes", "*.env filter=shift\n");
   repo.commit_all();
-  mcp::Server committing([this] {
-    return std::make_unique<Workspace>(Repository::discover(repo.directory()),
-                                       Settings{.commit = true}, Caller::server);
-  });
+  mcp::Server committing(
+      {repo.directory(), [](const Config&) { return Settings{.commit = true}; }});
   const auto write = [&](const std::string& path) {
     return committing.handle(tool_call("write", {{"path", path}, {"content", "secret\n"}}));
   };
@@ -343,6 +266,64 @@ TEST_F(Mcp, FiltersAndHooksThatAreSetUpWhileItRunsApply) {
   repo.git({"config", "core.hooksPath", repo.outside("hooks")});
   EXPECT_THAT(write("second.txt"), HasSubstr("a hook added changes"));
   EXPECT_EQ(repo.blob("HEAD:users.txt"), "committed\n");
+}
+
+TEST_F(Mcp, APageFitsTheClientUnlessItsSizeIsGiven) {
+  repo.write("a", numbered_lines(9000));
+  const auto page = [&](const std::string& client, const Words& options = {}) {
+    const Json reply = converse({request("initialize", {{"clientInfo", {{"name", client}}}}),
+                                 tool_call("read", {{"path", "a"}})},
+                                options)
+                           .at(1);
+    return text_of(reply).size();
+  };
+  using ::testing::AllOf, ::testing::Gt, ::testing::Le;
+  EXPECT_THAT(page("codex-mcp-client"), AllOf(Gt(8'000U), Le(11'000U)));
+  EXPECT_THAT(page("copilot-cli"), AllOf(Gt(11'000U), Le(20'000U)));
+  EXPECT_GT(page("claude-code"), page("copilot-cli"));
+  EXPECT_EQ(page("codex-mcp-client", {"--page-size", "24000"}), page("claude-code"));
+
+  Json params = stateless();
+  params["_meta"]["io.modelcontextprotocol/clientInfo"]["name"] = "codex-mcp-client";
+  params.update({{"name", "read"}, {"arguments", {{"path", "a"}}}});
+  EXPECT_EQ(text_of(converse({request("tools/call", params)}).at(0)).size(),
+            page("codex-mcp-client"));
+}
+
+TEST_F(Mcp, ACallThatIsCancelledBeforeItStartsIsDropped) {
+  repo.write("a", "1\n");
+  repo.commit_all();
+  const auto write = [](const Json& id, const std::string& path) {
+    Json message = Json::parse(tool_call("write", {{"path", path}, {"content", "x\n"}}));
+    message["id"] = id;
+    return message.dump() + '\n';
+  };
+  const auto cancel = [](const Json& id) {
+    return Json{{"jsonrpc", "2.0"},
+                {"method", "notifications/cancelled"},
+                {"params", {{"requestId", id}}}}
+               .dump() +
+           '\n';
+  };
+  // The first call lasts until all of the input has been sent.
+  repo.write_script(".git/hooks/pre-commit",
+                    "touch ../started; until test -e ../sent; do sleep 0.01; done\n");
+  Process program = repo.start({program_path(), "mcp", "--commit"});
+  program.send(cancel(1) + write(1, "first") + write(2, "dropped") + write("2", "kept"));
+  repo.run({"timeout", "60", "sh", "-c", "until test -e ../started; do sleep 0.01; done"});
+  program.send('[' + request("ping") + ',' + std::string(trim(write(3, "dropped-too"))) + "]\n" +
+               cancel(1) + cancel(2) + cancel(3));
+  repo.write(repo.outside("sent"), "");
+
+  const std::string output = program.finish().output;
+  Json ids;
+  for (const std::string_view line : split(output, '\n')) {
+    const Json reply = Json::parse(line);
+    for (const Json& one : reply.is_array() ? reply : Json::array({reply}))
+      ids.push_back(one["id"]);
+  }
+  EXPECT_EQ(ids, Json::array({1, "2", 7}));
+  EXPECT_EQ(repo.git({"ls-files"}) + repo.status(), "a\nfirst\nkept\n");
 }
 
 TEST_F(Mcp, LimitsHoldToTheLastUnit) {
@@ -378,6 +359,39 @@ TEST_F(Mcp, TheProgramOutlivesAnOversizedMessage) {
   EXPECT_THAT(replies[0].dump(), HasSubstr("larger than 64 MiB"));
   EXPECT_EQ(replies[1]["result"], Json::object());
 }
+
+#ifndef __SANITIZE_ADDRESS__  // Its shadow memory needs more address space than any limit allows.
+TEST_F(Mcp, LargeMessagesAndSearchesTakeLittleMemory) {
+  const auto repeated = [](const std::string& piece, std::size_t count) {
+    std::string all = piece;
+    while (all.size() < count * piece.size()) all += all;
+    all.resize(count * piece.size());
+    return all;
+  };
+  const auto answer_within = [&](std::size_t mebibytes, const std::string& line) {
+    const Finished finished =
+        repo.run({"prlimit", formatted("--as={}", mebibytes * kMiB), program_path(), "mcp"}, line);
+    EXPECT_EQ(finished.status, 0) << finished.errors;
+    return Json::parse(finished.output);
+  };
+  const std::string edit = tool_call("edit", at("new", "append", Words{"last"}));
+  const Json refused =
+      answer_within(950, replaced(edit, R"("last")", repeated("{},", 62 * kMiB / 3) + "{}"));
+  EXPECT_EQ(refused.at("id"), 7);
+  EXPECT_THAT(refused.dump(), HasSubstr("JSON values"));
+
+  repo.write("hits", repeated("x\n", 10'000'000));
+  repo.commit_all();
+  EXPECT_EQ(
+      text_of(answer_within(150, tool_call("grep", {{"pattern", "x"}, {"output", "counts"}}))),
+      "hits:10000000\n");
+  EXPECT_THAT(text_of(answer_within(400, tool_call("grep", {{"pattern", "x"}}))),
+              HasSubstr("[page full"));
+
+  answer_within(950, replaced(edit, R"("last")", repeated(R"("",)", 20 * kMiB) + R"("last")"));
+  EXPECT_EQ(std::filesystem::file_size(repo.path("new")), 20 * kMiB + 5);
+}
+#endif
 
 TEST_F(Mcp, HooksCannotTouchTheProtocolStreams) {
   repo.write("a", "1\n");

@@ -6,30 +6,50 @@
 #include <string>
 #include <string_view>
 
-#include "hashline/ops/workspace.hpp"
+#include "hashline/ops/settings.hpp"
 
 // The Model Context Protocol server. docs/mcp.md describes what it serves.
 
+namespace hashline {
+class Workspace;
+}
+
 namespace hashline::mcp {
 
-/// In bytes. A token is at least one, so a page is within Claude Code's 25,000 tokens.
-inline constexpr std::size_t kDefaultPageSize = 24'000;
+/// In bytes.
 inline constexpr std::size_t kSmallestPageSize = 8'000;
+
+struct ServerOptions {
+  /// The folder that paths are relative to. Empty for the current one, and then git's environment
+  /// variables count too.
+  std::string directory;
+  /// The settings for a worktree with this configuration.
+  std::function<Settings(const Config&)> settings = Settings::from;
+  /// By default, what the client passes on to its model.
+  std::optional<std::size_t> page_size;
+};
+
+/// The client, as far as the server turns to it while it handles a message.
+class Client {
+ public:
+  virtual ~Client() = default;
+
+  /// Whether it has since cancelled the request whose ID is this JSON text.
+  virtual bool has_cancelled(const std::string& id) = 0;
+  /// Sends a request without parameters, and waits for the line that answers it. Empty for none.
+  virtual std::string ask(std::string_view method) = 0;
+};
+
+struct Session;
 
 class Server {
  public:
-  /// Gives the workspace, or throws why there is none. It is tried at each call until it succeeds.
-  using Opener = std::function<std::unique_ptr<Workspace>()>;
-
-  /// Without a `page_size`, pages fit what the client passes on to its model.
-  explicit Server(Opener open, std::optional<std::size_t> page_size = {})
-      : open_(std::move(open)), page_size_(page_size) {}
-
-  std::string client_name;
+  explicit Server(ServerOptions options);
+  ~Server();
 
   /// The reply to one line of input: one line of JSON with its newline, or nothing for a
-  /// notification. No input makes it throw.
-  std::string handle(std::string_view line);
+  /// notification or a cancelled call. No input makes it throw.
+  std::string handle(std::string_view line, Client* client = nullptr);
 
   /// Does what could wait until the reply was sent.
   void tidy_up();
@@ -38,13 +58,11 @@ class Server {
   bool can_work_ahead() const;
   void work_ahead();
 
-  /// Throws what the opener throws.
+  /// That of the start folder. Throws why there is none.
   Workspace& workspace();
 
  private:
-  Opener open_;
-  std::optional<std::size_t> page_size_;
-  std::unique_ptr<Workspace> workspace_;
+  std::unique_ptr<Session> session_;
 };
 
 /// Answers each line of `input` on `output` until one of them is closed.
