@@ -1,18 +1,16 @@
 // Shows the syntax layer's answers to the scripts in this folder. Each line of standard input is a
 // JSON request, answered by one line of JSON. Lines count from 1 and ranges include both ends.
 //
-//   {"path": P, "text": T}                 -> {"errors": bool, "outline": [...], "blocks": [...]}
-//   {"path": P, "text": T, "edits": [...]} -> {"added": line or null, "had_errors": bool, ...}
+//   {"path": P, "text": T} -> {"errors": bool, "outline": [...], "blocks": [...], "hints": {...}}
 //
 // A block is [first deleted line, first replaced line, last line], or the reason for its refusal.
-// An edit is [index of its first line, number of lines removed, [new lines]].
+// `hints` has the ranges that refusals offer, by line. A definition is [depth, name, first line,
+// last line or null].
 
-#include <chrono>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "hashline/syntax/block.hpp"
-#include "hashline/syntax/errors.hpp"
 #include "hashline/syntax/outline.hpp"
 
 namespace hashline {
@@ -22,19 +20,26 @@ using nlohmann::json;
 
 json describe_blocks(const SyntaxTree& tree, const Lines& lines) {
   json blocks = json::array();
+  json hints = json::object();
   for (std::size_t line = 0; line < lines.size(); ++line) {
     const auto found = find_block(tree, lines, line);
     if (const Block* block = std::get_if<Block>(&found)) {
       blocks.push_back({block->deleted.begin + 1, block->replaced.begin + 1, block->replaced.end});
     } else {
-      blocks.push_back(std::get<NoBlock>(found).reason);
+      const auto& [reason, range] = std::get<NoBlock>(found);
+      blocks.push_back(reason);
+      if (range) hints[std::to_string(line + 1)] = {range->begin + 1, range->end};
     }
   }
   json definitions = json::array();
   for (const Definition& each : outline(tree, lines)) {
-    definitions.push_back({each.depth, each.name, each.lines.begin + 1, each.lines.end});
+    definitions.push_back({each.depth, each.name, each.lines.begin + 1,
+                           each.is_measured ? json(each.lines.end) : json()});
   }
-  return {{"errors", has_errors({tree, lines})}, {"outline", definitions}, {"blocks", blocks}};
+  return {{"errors", tree.has_errors()},
+          {"outline", definitions},
+          {"blocks", blocks},
+          {"hints", hints}};
 }
 
 json answer(const json& request) {
@@ -45,7 +50,7 @@ json answer(const json& request) {
   const std::optional<SyntaxTree> tree = SyntaxTree::parse(*language, lines);
   if (!tree) return nullptr;
   json result = describe_blocks(*tree, lines);
-  if (!result.is_null()) result["language"] = language_name(*language);
+  result["language"] = language_name(*language);
   return result;
 }
 

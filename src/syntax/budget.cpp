@@ -56,10 +56,13 @@ bool should_stop(TSParseState* state) {
 
 }  // namespace
 
+bool is_small_enough(const Language& language, const Lines& lines) {
+  return lines.bytes().size() <= kMaxTextSize && lines.size() <= language.max_lines;
+}
+
 std::shared_ptr<TSTree> parse_within_budget(const Language& language, const Lines& lines,
                                             const TSTree* edited) {
   std::string_view text = lines.bytes();
-  if (text.size() > kMaxTextSize || lines.size() > language.max_lines) return nullptr;
   static std::once_flag counting;
   std::call_once(counting, count_allocations);
   allocated = 0;

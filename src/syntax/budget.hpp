@@ -7,6 +7,8 @@
 
 namespace hashline::syntax {
 
+bool is_small_enough(const Language& language, const Lines& lines);
+
 /// Parses `lines` and one more line end, which several grammars need after the last line. `edited`,
 /// if not null, is an earlier parse to reuse. Null past the limits on size, time, memory or
 /// nesting.

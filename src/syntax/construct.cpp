@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hashline/text/strings.hpp"
+#include "elements.hpp"
 
 namespace hashline::syntax {
 namespace {
@@ -38,19 +38,12 @@ std::size_t chain_end(Path path) {
   return statement.named_child(ts_node_named_child_count(statement.raw()) - 1)->end();
 }
 
-/// HTML's grammar puts the text that follows a void element, such as `<br>`, inside it.
-std::size_t element_end(const Source& source, const Node& element) {
-  constexpr Words kVoidElements = "area base br col embed hr img input link meta source track wbr";
-  const Node tag = element.named_child(0).value_or(element);
-  const std::optional<Node> name = tag.named_child(0);
-  return name && kVoidElements.has(to_lower(source.text(*name))) ? tag.end() : element.end();
-}
-
 Construct whole(const Source& source, Path path, std::size_t head) {
   const Node& node = path.back();
   std::size_t end = node.end();
   if (source.language.headings.has(node.kind())) end = section_end(source, path);
-  if (node.kind() == "element") end = element_end(source, node);
+  // HTML's grammar puts the text that follows a void element inside it.
+  if (node.kind() == "element" && is_void_element(source, node)) end = node.named_child(0)->end();
   if (source.language.chained.has(node.kind())) end = chain_end(path);
   return {node, head, std::max(source.code_until(end), head + 1)};
 }
@@ -78,40 +71,13 @@ std::optional<Construct> outermost_from(const Source& source, std::size_t start,
   return std::nullopt;
 }
 
-/// The C grammars end a statement at a macro in a header, as in `for_each(item, list) {` or
-/// `INLINE(int) f() {`. This joins the pieces again, if they lead to a body.
-Construct with_macro_body(const Source& source, const Construct& first) {
-  if (source.language.quirk != Quirk::kMacros) return first;
-  std::optional<Construct> piece = first;
-  while (piece && piece->node.has_error() && piece->ends_with_made_up_token()) {
-    const std::size_t next = source.code_from(piece->end);
-    const bool same_line = source.lines.line_at(next) == source.last_line(piece->end);
-    if (next == source.size() || (!same_line && source.at(next) != '{')) break;
-    piece = outermost_from(source, next, next);
-    if (piece && source.at(piece->end - 1) == '}') return {piece->node, first.head, piece->end};
-  }
-  return first;
-}
-
-/// The loop that a macro makes of the body at `opener`.
-std::optional<Construct> macro_loop_of(const Source& source, std::size_t opener) {
-  const std::size_t header_end = source.code_until(opener);
-  if (source.language.quirk != Quirk::kMacros || source.at(header_end - 1) != ')') return {};
-  const std::vector<Node> nodes = source.path_at(header_end - 1);
-  const auto header = std::ranges::find(nodes, header_end, &Node::end);
-  if (header == nodes.end()) return std::nullopt;
-  const Construct loop = with_macro_body(source, {*header, header->begin(), header_end});
-  return loop.end > opener ? std::optional(loop) : std::nullopt;
-}
-
 /// The construct whose header ends with the token at the end of `path`.
 std::optional<Construct> owner_of_opener(const Source& source, Path path) {
   const Language& language = source.language;
   const std::size_t opener = path.back().begin();
   const auto starts_earlier = [&](const Node& node) { return node.begin() < opener; };
   const auto owner = std::find_if(path.rbegin(), path.rend() - 1, starts_earlier);
-  if (owner == path.rend() - 1) return macro_loop_of(source, opener);
-  if (owner->is_error()) return std::nullopt;
+  if (owner == path.rend() - 1 || owner->is_error()) return std::nullopt;
 
   const std::size_t header_end = source.code_until(opener);
   if (owner != path.rbegin() + 1) {
@@ -122,7 +88,7 @@ std::optional<Construct> owner_of_opener(const Source& source, Path path) {
                               language.lists.has(owner->kind()) || language.arms.has(owner->kind());
     const bool follows_header =
         language.bodies.has((owner - 1)->kind()) && !is_value && !is_statement;
-    if (!follows_header) return macro_loop_of(source, opener);
+    if (!follows_header) return std::nullopt;
   }
   const Path owner_path = path.first(static_cast<std::size_t>(path.rend() - owner));
   if (owner->kind().starts_with("if_")) {
@@ -179,7 +145,7 @@ std::optional<Construct> construct_at(const Source& source, std::size_t start) {
   const std::size_t head = source.after_attributes(start);
   if (head < source.size()) {
     const auto construct = outermost_from(source, source.before_attributes(start), head);
-    if (head == start) return construct ? with_macro_body(source, *construct) : construct;
+    if (head == start) return construct;
     if (construct && !source.language.bodies.has(construct->node.kind())) return construct;
   }
   // An attribute stands before nothing only as a value in a list.

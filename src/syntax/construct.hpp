@@ -6,8 +6,7 @@ namespace hashline::syntax {
 
 /// A piece of syntax that can be a block, to the byte.
 struct Construct {
-  /// The node that it is, or for a bare `else`, the statement that it ends; after a macro, the
-  /// body.
+  /// The node that it is, or for a bare `else`, the statement that it ends.
   Node node;
   /// Its first code after any attributes.
   std::size_t head = 0;

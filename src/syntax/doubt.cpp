@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "brackets.hpp"
+#include "c_line_break.hpp"
+#include "elements.hpp"
 
 namespace hashline::syntax {
 namespace {
@@ -16,6 +17,14 @@ constexpr Words kCaseWords = "case default when";
 
 bool starts_clause(const Source& source, std::size_t position) {
   return source.at(position) == '{' || kClauseWords.has(source.word_at(position));
+}
+
+/// Whether the code at `position` cannot start a construct.
+bool continues(const Source& source, std::size_t position) {
+  const std::string_view word = source.word_at(position);
+  return kContinuingBytes.find(source.at(position)) != kContinuingBytes.npos ||
+         source.lines.bytes().substr(position).starts_with("</") || kClauseWords.has(word) ||
+         kClosingWords.has(word);
 }
 
 /// Whether the text at `position` may stand at the margin of a block that it is inside.
@@ -42,22 +51,13 @@ bool is_final_closer(const Source& source, std::size_t line) {
 }
 
 /// Whether recovery has pulled in a line that, by its indentation, begins something else.
-bool swallows_sibling(const Source& source, const Construct& construct, LineSpan span) {
-  const std::size_t margin = source.indentation(span.begin).size();
-  // A definition's name may stand at the margin, below its type.
-  const std::optional<Node> name = name_of(construct.node);
-  const std::size_t name_line = name ? std::max(name->first_line(), span.begin) : span.begin;
-  const bool in_header =
-      source.lines.raw({span.begin, name_line}).find('{') == std::string_view::npos;
-  for (std::size_t line = (in_header ? name_line : span.begin) + 1; line < span.end; ++line) {
-    const std::size_t depth = source.indentation(line).size();
+bool swallows_sibling(const Source& source, LineSpan span) {
+  const std::size_t margin = margin_of(source.lines, span.begin);
+  for (std::size_t line = span.begin + 1; line < span.end; ++line) {
+    const std::size_t depth = margin_of(source.lines, line);
     const std::size_t start = source.text_start(line);
     if (depth > margin || may_be_outdented(source, start)) continue;
-    const std::string_view word = source.word_at(start);
-    const bool continues = kContinuingBytes.find(source.at(start)) != kContinuingBytes.npos ||
-                           source.lines.bytes().substr(start).starts_with("</") ||
-                           kClauseWords.has(word) || kClosingWords.has(word);
-    if (depth < margin || !continues) return true;
+    if (depth < margin || !continues(source, start)) return true;
     if (line + 1 < span.end && is_final_closer(source, line)) return true;
   }
   return false;
@@ -67,17 +67,20 @@ bool swallows_sibling(const Source& source, const Construct& construct, LineSpan
 bool stops_short(const Source& source, const Construct& construct, LineSpan span) {
   const std::size_t next = source.code_from(source.lines.offset(span.end));
   if (next == source.size() || source.at(construct.head) == '#') return false;
-  const std::size_t margin = source.indentation(span.begin).size();
-  const std::size_t depth = source.indentation(source.lines.line_at(next)).size();
+  const std::size_t margin = margin_of(source.lines, span.begin);
+  const std::size_t depth = source.margin_at(next);
   if (depth > margin) return !kLabels.has(construct.node.kind());
+  if (depth == margin && construct.node.kind() == "block_mapping_pair") {
+    return source.at(next) == '-' && source.at(next + 1) != '-';
+  }
   return depth == margin && starts_clause(source, next) && !starts_clause(source, construct.head);
 }
 
 /// Whether the last line belongs to another block. After a closer too few or too many, each block
 /// around the place takes its neighbour's, and shows no error itself.
 bool ends_out_of_line(const Source& source, LineSpan span) {
-  const std::size_t margin = source.indentation(span.begin).size();
-  const std::size_t depth = source.indentation(span.end - 1).size();
+  const std::size_t margin = margin_of(source.lines, span.begin);
+  const std::size_t depth = margin_of(source.lines, span.end - 1);
   const std::size_t start = source.text_start(span.end - 1);
   if (depth <= margin) return depth < margin && !may_be_outdented(source, start);
 
@@ -88,30 +91,45 @@ bool ends_out_of_line(const Source& source, LineSpan span) {
   const bool is_link = source.at(source.text_start(closed.first_line())) == '.';
   const bool has_header = source.language.bodies.has(closed.kind()) && !is_link;
   return depth !=
-         source.indentation((has_header ? path[path.size() - 3] : closed).first_line()).size();
-}
-
-/// An `#else` that recovery has parted from its `#if` passes for a directive of one line.
-bool is_stray_conditional(const Source& source, const Construct& construct) {
-  return construct.node.kind() == "preproc_call" &&
-         Words("if ifdef ifndef elif else endif")
-             .has(source.word_at(source.skip(construct.head, "# \t")));
+         margin_of(source.lines, (has_header ? path[path.size() - 3] : closed).first_line());
 }
 
 }  // namespace
 
-bool is_doubtful(const Source& source, const Construct& construct) {
-  if (!source.has_errors) return false;
-  const LineSpan span{source.lines.line_at(construct.head), source.last_line(construct.end) + 1};
-  if (stops_short(source, construct, span)) return true;
-
-  if (ends_out_of_line(source, span)) return true;
-  if (is_stray_conditional(source, construct)) return true;
-  if (!construct.node.has_error()) {
-    return source.unbalanced && swallows_sibling(source, construct, span);
+std::size_t start_after_glue(const Source& source, const Construct& construct) {
+  const std::optional<Layout>& layout = source.survey.layout;
+  std::size_t start = construct.head;
+  if (!layout || source.language.nesting != Nesting::kBrackets) return start;
+  const std::size_t margin = source.margin_at(start);
+  for (std::size_t at = start; (at = layout->next_outer_line(at)) < construct.end;) {
+    const bool could_start =
+        !continues(source, at) || (source.at(at) == '.' && source.language.starts_with_dot);
+    if (source.margin_at(at) > margin || !could_start || source.before_attributes(at) < at)
+      continue;
+    const std::size_t before = layout->code_until(at);
+    const std::string_view word = word_until(layout->code(), before);
+    const bool ends_call = source.at(before - 1) == ')';
+    const bool follows_blank =
+        source.at(source.text_start(source.lines.line_at(before - 1) + 1)) == '\n';
+    const bool may_be_macro = (ends_call || is_capitals(word)) &&
+                              (source.language.has_macros || construct.node.has_error());
+    if (may_be_macro || (follows_blank && (ends_call || !word.empty()))) start = at;
   }
-  return construct.ends_with_made_up_token() || !BracketBalance(construct.node).even() ||
-         swallows_sibling(source, construct, span);
+  return start;
+}
+
+bool is_doubtful(const Source& source, const Construct& construct) {
+  const std::optional<Layout>& layout = source.survey.layout;
+  if (layout && !layout->is_balanced({construct.head, construct.end})) return true;
+  if (start_after_glue(source, construct) != construct.head) return true;
+  if (source.language.nesting == Nesting::kElements) return is_doubtful_element(source, construct);
+
+  // Error recovery is a guess, so its result must also agree with the indentation.
+  if (!source.unbalanced && !source.root.has_error()) return false;
+  const LineSpan span{source.lines.line_at(construct.head), source.last_line(construct.end) + 1};
+  if (stops_short(source, construct, span) || ends_out_of_line(source, span)) return true;
+  if (!construct.node.has_error()) return source.unbalanced && swallows_sibling(source, span);
+  return construct.ends_with_made_up_token() || swallows_sibling(source, span);
 }
 
 }  // namespace hashline::syntax

@@ -4,8 +4,11 @@
 
 namespace hashline::syntax {
 
-/// Whether a parse error may have given `construct` a wrong extent. Error recovery is a guess, so
-/// in a file with errors the extent must agree with the brackets and with the indentation.
+/// Whether the lexer or the layout speaks against the extent that the grammar gives `construct`.
 bool is_doubtful(const Source& source, const Construct& construct);
+
+/// Where the last of several neighbours starts that the grammar has made into `construct`, as it
+/// does with a bare word and the definition below. It is the construct's head if there is just one.
+std::size_t start_after_glue(const Source& source, const Construct& construct);
 
 }  // namespace hashline::syntax

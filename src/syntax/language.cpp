@@ -16,13 +16,11 @@ Grammar tree_sitter_bash, tree_sitter_c, tree_sitter_c_sharp, tree_sitter_cpp, t
 namespace hashline {
 namespace {
 
-constexpr Language ecmascript(std::string_view name, syntax::Words files, Grammar* grammar,
-                              Lexis lexis) {
+constexpr Language ecmascript(std::string_view name, syntax::Words files, Grammar* grammar) {
   return {.name = name,
           .files = files,
           .grammar = grammar,
-          .lexis = lexis,
-          .reserved = "else catch finally",
+          .doc_marks = "/**",
           .lists =
               "sequence_expression union_type intersection_type jsx_opening_element "
               "jsx_closing_element jsx_text",
@@ -43,9 +41,9 @@ constexpr Language c_family(std::string_view name, syntax::Words files, Grammar*
   return {.name = name,
           .files = files,
           .grammar = grammar,
-          .quirk = Quirk::kMacros,
-          .lexis = Lexis::kC,
-          .reserved = "else",
+          .has_macros = true,
+          .starts_with_dot = true,
+          .doc_marks = "/** /*! /// //!",
           .lists = "comma_expression concatenated_string preproc_arg",
           .bodies =
               "compound_statement field_declaration_list enumerator_list "
@@ -58,20 +56,19 @@ constexpr Language c_family(std::string_view name, syntax::Words files, Grammar*
               "template_parameter_list requires_clause",
           .definitions =
               "function_definition type_definition namespace_definition "
-              "concept_definition alias_declaration preproc_function_def",
+              "concept_definition alias_declaration",
           .containers = "struct_specifier union_specifier enum_specifier class_specifier",
           .bindings = "init_declarator declaration field_declaration"};
 }
 
 constexpr Language kLanguages[] = {
-    ecmascript("TypeScript", ".ts .mts .cts", tree_sitter_typescript, Lexis::kTypeScript),
-    ecmascript("TSX", ".tsx", tree_sitter_tsx, Lexis::kJsx),
-    ecmascript("JavaScript", ".js .jsx .mjs .cjs", tree_sitter_javascript, Lexis::kJsx),
+    ecmascript("TypeScript", ".ts .mts .cts", tree_sitter_typescript),
+    ecmascript("TSX", ".tsx", tree_sitter_tsx),
+    ecmascript("JavaScript", ".js .jsx .mjs .cjs", tree_sitter_javascript),
     {.name = "Python",
      .files = ".py .pyw .pyi",
      .grammar = tree_sitter_python,
-     .quirk = Quirk::kIndentation,
-     .reserved = "else elif except finally",
+     .nesting = Nesting::kIndentation,
      .lists = "block expression_list pattern_list concatenated_string with_clause",
      .openers = ":",
      .chained = "elif_clause",
@@ -81,6 +78,7 @@ constexpr Language kLanguages[] = {
     {.name = "YAML",
      .files = ".yaml .yml",
      .grammar = tree_sitter_yaml,
+     .nesting = Nesting::kEntries,
      .max_lines = 32'000,
      .lists = "document block_node block_mapping block_sequence anchor tag",
      .openers = "",
@@ -91,7 +89,9 @@ constexpr Language kLanguages[] = {
     {.name = "Go",
      .files = ".go",
      .grammar = tree_sitter_go,
-     .lexis = Lexis::kGo,
+     .documented = "package_clause import_declaration function_declaration method_declaration "
+                   "type_declaration var_declaration const_declaration type_spec type_alias "
+                   "var_spec const_spec field_declaration method_elem",
      .lists = "statement_list expression_list",
      .bodies = "block",
      .definitions = "function_declaration method_declaration type_spec type_alias method_elem",
@@ -99,7 +99,8 @@ constexpr Language kLanguages[] = {
     {.name = "Rust",
      .files = ".rs",
      .grammar = tree_sitter_rust,
-     .lexis = Lexis::kRust,
+     .doc_marks = "/** ///",
+     .doc_is_attribute = true,
      .lists = "let_chain",
      .bodies = "block declaration_list field_declaration_list enum_variant_list "
                "match_block",
@@ -110,8 +111,7 @@ constexpr Language kLanguages[] = {
     {.name = "Java",
      .files = ".java",
      .grammar = tree_sitter_java,
-     .lexis = Lexis::kJava,
-     .reserved = "else catch finally",
+     .doc_marks = "/** ///",
      .lists = "modifiers enum_body_declarations type_list",
      .bodies = "block class_body interface_body enum_body constructor_body "
                "annotation_type_body switch_block module_body",
@@ -123,6 +123,7 @@ constexpr Language kLanguages[] = {
     {.name = "C#",
      .files = ".cs .csx",
      .grammar = tree_sitter_c_sharp,
+     .doc_marks = "/** ///",
      .bodies = "block declaration_list accessor_list enum_member_declaration_list "
                "switch_body",
      .arms = "switch_section preproc_if preproc_else preproc_elif",
@@ -136,7 +137,8 @@ constexpr Language kLanguages[] = {
     {.name = "Ruby",
      .files = ".rb .rake .gemspec .ru Rakefile Gemfile",
      .grammar = tree_sitter_ruby,
-     .reserved = "end else elsif when rescue ensure",
+     .nesting = Nesting::kKeywords,
+     .documented = "class module method singleton_method",
      .lists = "body_statement block_body then do argument_list left_assignment_list "
               "right_assignment_list exceptions chained_string",
      .bodies = "do_block block",
@@ -146,6 +148,7 @@ constexpr Language kLanguages[] = {
     {.name = "PHP",
      .files = ".php .phtml",
      .grammar = tree_sitter_php,
+     .doc_marks = "/**",
      .lists = "attribute_group match_condition_list sequence_expression php_tag text "
               "text_interpolation",
      .bodies = "compound_statement declaration_list enum_declaration_list switch_block "
@@ -159,6 +162,7 @@ constexpr Language kLanguages[] = {
     {.name = "Kotlin",
      .files = ".kt .kts",
      .grammar = tree_sitter_kotlin,
+     .doc_marks = "/**",
      .lists = "modifiers delegation_specifiers",
      .bodies = "block class_body enum_class_body function_body",
      .attributes = "annotation",
@@ -168,6 +172,7 @@ constexpr Language kLanguages[] = {
     {.name = "Swift",
      .files = ".swift",
      .grammar = tree_sitter_swift,
+     .doc_marks = "/** ///",
      .lists = "statements modifiers else",
      .bodies = "function_body class_body enum_class_body protocol_body computed_property",
      .attributes = "attribute",
@@ -178,6 +183,8 @@ constexpr Language kLanguages[] = {
     {.name = "Lua",
      .files = ".lua",
      .grammar = tree_sitter_lua,
+     .nesting = Nesting::kKeywords,
+     .doc_marks = "---",
      .lists = "block expression_list variable_list",
      .openers = "then do",
      .chained = "elseif_statement",
@@ -186,7 +193,7 @@ constexpr Language kLanguages[] = {
     {.name = "Bash",
      .files = ".sh .bash .bashrc .bash_profile",
      .grammar = tree_sitter_bash,
-     .reserved = "} fi done esac then do else elif",
+     .nesting = Nesting::kKeywords,
      .bodies = "compound_statement do_group",
      .openers = "{ then do",
      .arms = "if_statement elif_clause else_clause case_item subshell",
@@ -195,16 +202,19 @@ constexpr Language kLanguages[] = {
     {.name = "JSON",
      .files = ".json .jsonc",
      .grammar = tree_sitter_json,
-     .lexis = Lexis::kJson,
+     .placeholder = '1',
      .containers = "pair"},
     {.name = "TOML",
      .files = ".toml",
      .grammar = tree_sitter_toml,
+     .nesting = Nesting::kTables,
+     .placeholder = '1',
      .definitions = "table table_array_element",
      .containers = "pair"},
     {.name = "CSS",
      .files = ".css",
      .grammar = tree_sitter_css,
+     .starts_with_dot = true,
      .lists = "selectors",
      .bodies = "block keyframe_block_list",
      .definitions = "rule_set media_statement keyframes_statement supports_statement "
@@ -213,13 +223,13 @@ constexpr Language kLanguages[] = {
     {.name = "HTML",
      .files = ".html .htm",
      .grammar = tree_sitter_html,
-     .quirk = Quirk::kForgiving,
+     .nesting = Nesting::kElements,
      .lists = "start_tag end_tag erroneous_end_tag text raw_text",
      .containers = "element script_element style_element"},
     {.name = "Markdown",
      .files = ".md .markdown",
      .grammar = tree_sitter_markdown,
-     .quirk = Quirk::kForgiving,
+     .nesting = Nesting::kHeadings,
      .lists = "section list block_continuation inline code_fence_content "
               "fenced_code_block_delimiter",
      .openers = "",

@@ -9,33 +9,45 @@
 
 namespace hashline {
 
-/// Rules of a language that its grammar does not apply.
-enum class Quirk {
-  kNone,
-  /// Python: the grammar accepts empty bodies and any indentation.
+/// What ends a construct that holds others.
+enum class Nesting {
+  kBrackets,
+  /// Such as `end` and `fi`.
+  kKeywords,
+  /// Python: a line that is indented no deeper.
   kIndentation,
-  /// C and C++: a macro may head a loop.
-  kMacros,
-  /// Markdown and HTML: all text is valid, so no edit adds an error.
-  kForgiving,
+  /// YAML: the same, though a list may stand at its key's margin.
+  kEntries,
+  /// TOML: the next table.
+  kTables,
+  /// Markdown: the next heading.
+  kHeadings,
+  /// HTML: an end tag, which some elements may omit.
+  kElements,
 };
 
-/// How a language with braces writes its comments and literals, where a small lexer can tell.
-enum class Lexis { kUnknown, kC, kGo, kJava, kRust, kTypeScript, kJsx, kJson };
-
-/// Apart from `files` and `reserved`, the sets hold the grammar's names for kinds of node.
+/// Apart from `files` and `doc_marks`, the sets hold the grammar's names for kinds of node.
 struct Language {
   std::string_view name;
   /// Extensions in lower case, with their dot, and whole file names.
   syntax::Words files;
   const TSLanguage* (*grammar)();
-  Quirk quirk = Quirk::kNone;
-  Lexis lexis = Lexis::kUnknown;
+  Nesting nesting = Nesting::kBrackets;
+  /// Whether it has the C preprocessor.
+  bool has_macros = false;
+  /// Whether a dot may start a construct, as it does a selector or a designator.
+  bool starts_with_dot = false;
+  /// A byte of which any number make a value, to stand in for a template's tag.
+  char placeholder = 'x';
   /// The most lines that the grammar can count.
   std::size_t max_lines = SIZE_MAX;
 
-  /// Keywords that the grammar takes for names when they start a line where they cannot stand.
-  syntax::Words reserved;
+  /// The three bytes that start a doc comment.
+  syntax::Words doc_marks;
+  /// Whether a doc comment belongs to the next item whatever lies between them.
+  bool doc_is_attribute = false;
+  /// Constructs whose doc comment is any comment just above them.
+  syntax::Words documented;
 
   /// Never a block: chiefly lists with no bracket, which begin where their first member does.
   syntax::Words lists;

@@ -73,7 +73,7 @@ std::string label_of(const Source& source, const Node& node, std::size_t head) {
   if (node.kind().starts_with("call")) name = title_of_call(node);
   if (!name) name = first_field(node, {"key", "left", "property", "heading_content"});
 
-  std::string_view text = name ? source.text(*name) : source.lines.bytes().substr(head);
+  std::string_view text = name ? source.text(*name) : source.unmasked.substr(head);
   text = text.substr(0, kLongestName + 1);
   text = text.substr(0, text.find_first_of(name ? "\r\n" : "\r\n{"));
   if (text.size() > kLongestName) {
@@ -85,44 +85,108 @@ std::string label_of(const Source& source, const Node& node, std::size_t head) {
   return std::string(text.substr(std::min(text.find_first_not_of(" \t"), text.size())));
 }
 
-/// The block at `head`, or where that is refused, the lines that the node itself is on.
-LineSpan lines_of(const SyntaxTree& tree, const Source& source, const Node& node,
-                  std::size_t head) {
-  const std::size_t line = source.lines.line_at(head);
-  const auto found = find_block(tree, source.lines, line);
-  const Block* block = std::get_if<Block>(&found);
-  if (block != nullptr && block->replaced.begin == line) return block->replaced;
-  return {line, std::max(line, source.last_line(source.code_until(node.end()))) + 1};
-}
+class Outliner {
+ public:
+  Outliner(const SyntaxTree& tree, const Lines& lines)
+      : tree_(tree), lines_(lines), source_(tree, lines) {
+    if (source_.language.has_macros && source_.survey.layout)
+      literals_ = source_.survey.layout->literals();
+  }
+
+  std::vector<Definition> run() && {
+    walk(source_.root, {}, [&](syntax::Path path) {
+      if (path.size() == 1) return syntax::Step::kEnter;
+      if (path.size() > syntax::kMaxDepth || path.back().is_leaf()) return syntax::Step::kSkip;
+      try {
+        visit(path);
+      } catch (const syntax::NestedTooDeeply&) {
+        return syntax::Step::kSkip;
+      }
+      return syntax::Step::kEnter;
+    });
+    add_macros_before(source_.size());
+    return std::move(definitions_);
+  }
+
+ private:
+  void visit(syntax::Path path) {
+    const Node& node = path.back();
+    add_macros_before(node.begin());
+    if (!is_definition(source_, path, depth_at(node.first_line()))) return;
+    const std::size_t head = head_of(node);
+    add_macros_before(head);
+    if (head < source_.size())
+      add(label_of(source_, node, head), lines_.line_at(head), source_.last_line(node.end()));
+  }
+
+  /// Those that take arguments or span lines. The grammars miss many of them.
+  void add_macros_before(std::size_t position) {
+    for (; !literals_.empty() && literals_.front().begin < position;
+         literals_ = literals_.subspan(1)) {
+      const auto [kind, begin, end] = literals_.front();
+      const std::size_t keyword = source_.skip(begin, "# \t");
+      if (kind != syntax::Literal::Kind::directive || source_.word_at(keyword) != "define")
+        continue;
+      const std::size_t start =
+          source_.skip(keyword + source_.word_at(keyword).size(), syntax::kBlanks);
+      const std::string_view name = source_.word_at(start);
+      const std::size_t line = lines_.line_at(begin);
+      if (source_.at(start + name.size()) == '(' || lines_.text(line).ends_with('\\')) {
+        add(std::string(name), line, source_.last_line(end));
+      }
+    }
+  }
+
+  /// Where its extent is doubtful, `likely_last` only tells which definitions to show inside it.
+  void add(std::string name, std::size_t line, std::size_t likely_last) {
+    if (!definitions_.empty() && line <= definitions_.back().lines.begin) return;
+    const std::optional<LineSpan> span = lines_named_by(line);
+    const bool is_measured = span && span->begin == line;
+    definitions_.push_back({std::move(name), is_measured ? *span : LineSpan{line, line + 1},
+                            depth_at(line), is_measured});
+    enclosing_ends_.push_back(is_measured ? span->end : likely_last + 1);
+  }
+
+  std::size_t depth_at(std::size_t line) {
+    while (!enclosing_ends_.empty() && enclosing_ends_.back() <= line) enclosing_ends_.pop_back();
+    return enclosing_ends_.size();
+  }
+
+  /// The block that `line` names, or the range that is offered in its place.
+  std::optional<LineSpan> lines_named_by(std::size_t line) const {
+    const auto found = find_block(tree_, lines_, line);
+    const Block* block = std::get_if<Block>(&found);
+    return block != nullptr ? block->replaced : std::get<NoBlock>(found).range;
+  }
+
+  /// Where the definition `node` starts. The grammar may have joined it to what stands above, or
+  /// parted it from a macro, so the line of its name has the last word.
+  std::size_t head_of(const Node& node) const {
+    const std::size_t head = source_.after_attributes(source_.skip(node.begin(), syntax::kBlanks));
+    const std::optional<Node> name = name_of(node);
+    if (!name || name->begin() < head || name->begin() >= source_.size()) return head;
+    const std::size_t line = name->first_line();
+    if (line == lines_.line_at(head) && !source_.language.has_macros) return head;
+    const std::optional<LineSpan> named = lines_named_by(line);
+    if (named && named->begin < line) return source_.text_start(named->begin);
+    // The name of `typedef struct { ... } name;` is on its last line.
+    const std::optional<LineSpan> whole = lines_named_by(lines_.line_at(head));
+    return whole && whole->contains(line) ? head : source_.text_start(line);
+  }
+
+  const SyntaxTree& tree_;
+  const Lines& lines_;
+  const Source source_;
+  /// Those of a C file that are yet to be looked at.
+  std::span<const syntax::Literal> literals_;
+  std::vector<Definition> definitions_;
+  std::vector<std::size_t> enclosing_ends_;
+};
 
 }  // namespace
 
 std::vector<Definition> outline(const SyntaxTree& tree, const Lines& lines) {
-  const Source source(tree, lines);
-  std::vector<Definition> definitions;
-  std::vector<std::size_t> enclosing_ends;
-  walk(source.root, {}, [&](syntax::Path path) {
-    const Node& node = path.back();
-    if (path.size() == 1) return syntax::Step::kEnter;
-    if (path.size() > syntax::kMaxDepth || node.is_leaf()) return syntax::Step::kSkip;
-    while (!enclosing_ends.empty() && enclosing_ends.back() <= node.first_line()) {
-      enclosing_ends.pop_back();
-    }
-    try {
-      if (!is_definition(source, path, enclosing_ends.size())) return syntax::Step::kEnter;
-      const std::size_t head = source.after_attributes(source.skip(node.begin(), syntax::kBlanks));
-      const std::size_t first_free = definitions.empty() ? 0 : definitions.back().lines.begin + 1;
-      if (head < source.size() && lines.line_at(head) >= first_free) {
-        const LineSpan span = lines_of(tree, source, node, head);
-        definitions.push_back({label_of(source, node, head), span, enclosing_ends.size()});
-        enclosing_ends.push_back(span.end);
-      }
-    } catch (const syntax::NestedTooDeeply&) {
-      return syntax::Step::kSkip;
-    }
-    return syntax::Step::kEnter;
-  });
-  return definitions;
+  return Outliner(tree, lines).run();
 }
 
 }  // namespace hashline

@@ -1,7 +1,6 @@
 #include "source.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 namespace hashline::syntax {
 namespace {
@@ -24,23 +23,11 @@ bool is_attribute(const Language& language, const Node& node) {
 }  // namespace
 
 std::string_view Source::text(const Node& node) const {
-  return lines.bytes().substr(std::min(node.begin(), size()), node.end() - node.begin());
-}
-
-std::string_view Source::word_at(std::size_t position) const {
-  std::size_t end = position;
-  while (std::isalnum(static_cast<unsigned char>(at(end))) != 0 || at(end) == '_') ++end;
-  return lines.bytes().substr(std::min(position, size()), end - position);
+  return unmasked.substr(std::min(node.begin(), size()), node.end() - node.begin());
 }
 
 std::size_t Source::skip(std::size_t position, std::string_view bytes) const {
   return std::min(lines.bytes().find_first_not_of(bytes, position), size());
-}
-
-std::string_view Source::indentation(std::size_t line) const {
-  const std::string_view shown = lines.text(line);
-  const std::string_view blanks = shown.substr(0, shown.find_first_not_of(kBlanks));
-  return blanks.substr(blanks.rfind('\f') + 1);
 }
 
 std::size_t Source::trim(std::size_t end) const {
@@ -48,7 +35,8 @@ std::size_t Source::trim(std::size_t end) const {
 }
 
 std::size_t Source::last_line(std::size_t end) const {
-  return lines.line_at(std::max<std::size_t>(trim(end), 1) - 1);
+  const std::size_t last = unmasked.substr(0, end).find_last_not_of(kWhitespace);
+  return last == unmasked.npos ? 0 : lines.line_at(last);
 }
 
 std::vector<Node> Source::path_at(std::size_t position) const {
@@ -63,24 +51,32 @@ std::vector<Node> Source::path_at(std::size_t position) const {
   return found;
 }
 
-std::optional<Node> Source::comment_at(std::size_t position) const {
-  return outermost(path_at(position), std::mem_fn(&Node::is_comment));
+std::optional<ByteRange> Source::comment_at(std::size_t position) const {
+  // The C grammars lose track of comments in and around directives.
+  if (language.has_macros && survey.layout) {
+    const Literal* literal = survey.layout->literal_at(position);
+    if (literal == nullptr || literal->kind != Literal::Kind::comment) return std::nullopt;
+    return ByteRange{literal->begin, literal->end};
+  }
+  const std::optional<Node> comment = outermost(path_at(position), std::mem_fn(&Node::is_comment));
+  if (!comment) return std::nullopt;
+  return ByteRange{comment->begin(), comment->end()};
 }
 
 std::size_t Source::code_from(std::size_t position) const {
   while ((position = skip(position, kWhitespace)) < size()) {
-    const std::optional<Node> comment = comment_at(position);
+    const std::optional<ByteRange> comment = comment_at(position);
     if (!comment) break;
-    position = comment->end();
+    position = comment->end;
   }
   return position;
 }
 
 std::size_t Source::code_until(std::size_t position) const {
   while ((position = trim(position)) > lines.offset(0)) {
-    const std::optional<Node> comment = comment_at(position - 1);
+    const std::optional<ByteRange> comment = comment_at(position - 1);
     if (!comment) break;
-    position = comment->begin();
+    position = comment->begin;
   }
   return position;
 }

@@ -1,16 +1,12 @@
 #include "hashline/syntax/tree.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
-#include "brackets.hpp"
 #include "budget.hpp"
-#include "rules.hpp"
+#include "survey.hpp"
 
 namespace hashline {
 namespace {
-
-using syntax::ByteRange;
 
 std::uint32_t narrow(std::size_t value) {
   return static_cast<std::uint32_t>(value);
@@ -35,48 +31,33 @@ TSInputEdit edit_for(const Lines& before, const Splice& splice) {
           .new_end_point = advanced(start, splice.inserted)};
 }
 
-/// Where the text or the structure of `after` is new, in order and apart.
-std::vector<ByteRange> changed_ranges(const TSTree* edited, const TSTree* after, const Lines& lines,
-                                      std::span<const Splice> splices) {
-  std::uint32_t count = 0;
-  const std::unique_ptr<TSRange, decltype(&std::free)> restructured(
-      ts_tree_get_changed_ranges(edited, after, &count), std::free);
-  std::vector<ByteRange> ranges;
-  for (const TSRange& range : std::span(restructured.get(), count)) {
-    ranges.push_back({range.start_byte, range.end_byte});
-  }
-  for (const Splice& back : invert(splices)) {
-    // A compound statement that lost its last line ends with the text before the splice.
-    const std::size_t previous =
-        lines.bytes().substr(0, back.offset).find_last_not_of(syntax::kWhitespace) + 1;
-    ranges.push_back({previous, back.offset + back.removed.size()});
-  }
-  std::ranges::sort(ranges, {}, &ByteRange::begin);
-  std::vector<ByteRange> merged;
-  for (const ByteRange& range : ranges) {
-    if (merged.empty() || merged.back().end < range.begin) merged.push_back(range);
-    merged.back().end = std::max(merged.back().end, range.end);
-  }
-  return merged;
-}
-
 }  // namespace
 
-SyntaxTree::SyntaxTree(const Language& language, std::shared_ptr<TSTree> tree)
-    : language_(&language),
-      tree_(std::move(tree)),
-      unbalanced_(!syntax::BracketBalance(syntax::Node(ts_tree_root_node(raw()))).even()) {}
-
 std::optional<SyntaxTree> SyntaxTree::parse(const Language& language, const Lines& lines) {
-  std::shared_ptr<TSTree> tree = syntax::parse_within_budget(language, lines, nullptr);
-  if (!tree) return std::nullopt;
-  SyntaxTree parsed(language, std::move(tree));
-  parsed.breaks_rules_ = !syntax::rule_breaches({parsed, lines}).empty();
-  return parsed;
+  return parse(language, lines, nullptr);
+}
+
+std::optional<SyntaxTree> SyntaxTree::parse(const Language& language, const Lines& lines,
+                                            const TSTree* edited) {
+  if (!syntax::is_small_enough(language, lines)) return std::nullopt;
+  SyntaxTree parsed;
+  parsed.language_ = &language;
+  parsed.survey_ = std::make_shared<const syntax::Survey>(language, lines);
+  const syntax::Survey& survey = *parsed.survey_;
+  parsed.tree_ = survey.simplified
+                     ? syntax::parse_within_budget(language, survey.simplified->lines(), nullptr)
+                     : syntax::parse_within_budget(language, lines, edited);
+  return parsed.tree_ ? std::optional(parsed) : std::nullopt;
+}
+
+bool SyntaxTree::has_errors() const {
+  return ts_node_has_error(ts_tree_root_node(raw()));
 }
 
 std::optional<SyntaxTree> SyntaxTree::reparse(const Lines& before, const Lines& after,
                                               std::span<const Splice> splices) const {
+  // A change to one tag or macro may change what is masked elsewhere.
+  if (survey_->simplified) return parse(*language_, after);
   const std::unique_ptr<TSTree, decltype(&ts_tree_delete)> edited(ts_tree_copy(raw()),
                                                                   ts_tree_delete);
   // Last first, so that the positions of the others still hold.
@@ -84,17 +65,7 @@ std::optional<SyntaxTree> SyntaxTree::reparse(const Lines& before, const Lines& 
     const TSInputEdit edit = edit_for(before, splice);
     ts_tree_edit(edited.get(), &edit);
   });
-
-  std::shared_ptr<TSTree> tree = syntax::parse_within_budget(*language_, after, edited.get());
-  if (!tree) return std::nullopt;
-  SyntaxTree parsed(*language_, std::move(tree));
-  if (syntax::has_rules(*language_)) {
-    const std::vector<ByteRange> suspects =
-        breaks_rules_ ? std::vector{ByteRange{}}
-                      : changed_ranges(edited.get(), parsed.raw(), after, splices);
-    parsed.breaks_rules_ = !syntax::rule_breaches({parsed, after}, suspects).empty();
-  }
-  return parsed;
+  return parse(*language_, after, edited.get());
 }
 
 }  // namespace hashline

@@ -5,6 +5,28 @@
 
 namespace hashline::syntax {
 
+inline constexpr std::string_view kBlanks = " \t\f\v\r";
+inline constexpr std::string_view kWhitespace = " \t\f\v\r\n";
+
+constexpr bool is_name_byte(char byte) {
+  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
+         (byte >= '0' && byte <= '9') || byte == '_' || byte == '$' || (byte & 0x80) != 0;
+}
+
+/// The word that starts at `begin`. It may be empty.
+constexpr std::string_view word_from(std::string_view text, std::size_t begin) {
+  std::size_t end = begin;
+  while (end < text.size() && is_name_byte(text[end])) ++end;
+  return end > begin ? text.substr(begin, end - begin) : std::string_view();
+}
+
+/// The word that ends at `end`. It may be empty.
+constexpr std::string_view word_until(std::string_view text, std::size_t end) {
+  std::size_t begin = end;
+  while (begin > 0 && is_name_byte(text[begin - 1])) --begin;
+  return text.substr(begin, end - begin);
+}
+
 /// A set of words, written with single spaces between them, that needs no work at start-up.
 class Words {
  public:

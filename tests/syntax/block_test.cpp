@@ -1,3 +1,4 @@
+#include "hashline/text/text.hpp"
 #include "sample.hpp"
 
 namespace hashline {
@@ -235,6 +236,27 @@ def f  @@ no
   b
 end
 )");
+}
+
+TEST(Reparse, FollowsSeveralSplices) {
+  const Sample before("a.py", "def f():\n    a()\ndef g():\n    b()\ndef h():\n    c()");
+  const LineEdit edits[] = {{{0, 0}, {"import a", ""}}, {{2, 4}, {}}, {{6, 6}, {"    d()"}}};
+  const std::vector<Splice> splices = make_splices(before.lines, edits);
+  const Text after(apply_splices(before.text, splices));
+  const SyntaxTree tree = before.tree.reparse(before.lines, after.lines(), splices).value();
+  EXPECT_FALSE(tree.has_errors());
+  EXPECT_EQ(std::get<Block>(find_block(tree, after.lines(), 4)).replaced, (LineSpan{4, 7}));
+  EXPECT_EQ(before.block(5), "5-6");
+}
+
+TEST(Reparse, SeesWhatWasMaskedBefore) {
+  const Sample before("a.html", "<ul>\n{#\n</ul>\n#}\n</ul>\n");
+  EXPECT_EQ(before.block(1), "1-5");
+  const LineEdit edits[] = {{{3, 5}, {}}};
+  const std::vector<Splice> splices = make_splices(before.lines, edits);
+  const Text after(apply_splices(before.text, splices));
+  const SyntaxTree tree = before.tree.reparse(before.lines, after.lines(), splices).value();
+  EXPECT_EQ(std::get<Block>(find_block(tree, after.lines(), 0)).replaced, (LineSpan{0, 3}));
 }
 
 TEST(Blocks, AreRefusedPastTheEnd) {

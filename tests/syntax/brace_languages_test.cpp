@@ -33,29 +33,26 @@ struct s {  @@ 22-23
 }
 
 TEST(Blocks, InCpp) {
-  expect_blocks("a.cpp", R"cpp(
-    namespace n {
-    @ @1 -
-        18 template <typename T>
-        @ @2 - 11 requires Small<T>
-    class Box {
-      @ @4 - 11 from 2 public : [[nodiscard]] @ @6 - 8 int size() const {
-        @ @7 - 8 from 6
-      }
-      Box() @ @9 - 10 : a_(R"(})") {}
-      @ @9 - 10
-    };
-    void f() {
-      try {
-        @ @13 - 15
-      } catch (...) {
-        @ @no, use 14 - 15
-      }
-      auto g = [] {};
-      @ @16 - 16
-    }
-    }  // namespace n
-  )cpp");
+  expect_blocks("a.cpp", R"text(
+namespace n {  @@ 1-18
+template <typename T>  @@ 2-11
+  requires Small<T>
+class Box {  @@ 4-11 from 2
+ public:
+  [[nodiscard]]  @@ 6-8
+  int size() const {  @@ 7-8 from 6
+  }
+  Box()  @@ 9-10
+      : a_(R"(})"), b_{1} {}  @@ 9-10
+};
+void f() {
+  try {  @@ 13-15
+  } catch (...) {  @@ no, use 14-15
+  }
+  auto g = [] {};  @@ 16-16
+}
+}  // namespace n
+)text");
 }
 
 TEST(Blocks, InGo) {

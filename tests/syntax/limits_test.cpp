@@ -22,9 +22,19 @@ TEST(SyntaxLimits, AllowALookUpOnEachOfManyLines) {
 TEST(SyntaxLimits, RefuseOnlyTheDepthsOfDeepNesting) {
   constexpr std::size_t kDepth = 50'000;
   const Sample sample("a.json", repeated("[\n", kDepth) + repeated("]\n", kDepth));
-  EXPECT_FALSE(has_errors({sample.tree, sample.lines}));
+  EXPECT_FALSE(sample.tree.has_errors());
   EXPECT_EQ(sample.block(2), formatted("2-{}", 2 * kDepth - 1));
   EXPECT_EQ(sample.block(kDepth), "no");
+}
+
+TEST(SyntaxLimits, BoundTheNestingOfCStatements) {
+  constexpr std::size_t kDepth = 20'000;
+  const Sample loops("a.c", "void f(void) {\n" + repeated("for (;;)\n", kDepth) + "g();\n}\n");
+  EXPECT_EQ(loops.block(1), formatted("1-{}", kDepth + 3));
+  EXPECT_EQ(loops.block(2), "no");
+  const Sample chain(
+      "a.c", "void f(void) {\nif (a) g();\n" + repeated("else if (a) g();\n", kDepth) + "}\n");
+  EXPECT_EQ(chain.block(1), formatted("1-{}", kDepth + 3));
 }
 
 TEST(SyntaxLimits, RefuseNestingThatAScannerCannotCount) {
@@ -46,7 +56,7 @@ TEST(SyntaxLimits, RefuseNestingThatAScannerCannotCount) {
 TEST(SyntaxLimits, RefuseMoreLinesThanYamlsGrammarCounts) {
   const std::string text = repeated("a:\n  b: 1\n", 16'000);
   const Sample sample("a.yml", text);
-  EXPECT_FALSE(has_errors({sample.tree, sample.lines}));
+  EXPECT_FALSE(sample.tree.has_errors());
   EXPECT_EQ(sample.block(31'999), "31999-32000");
   EXPECT_FALSE(SyntaxTree::parse(*language_for("a.yml"), Lines(text + "c: 1\n")));
 }

@@ -9,9 +9,9 @@ namespace {
 std::string outline_of(std::string_view path, const char* text) {
   const Sample sample(path, text);
   std::string summary;
-  for (const auto& [name, lines, depth] : outline(sample.tree, sample.lines)) {
+  for (const auto& [name, lines, depth, is_measured] : outline(sample.tree, sample.lines)) {
     summary += formatted("{}{}{} {}-{}", summary.empty() ? "" : ", ", std::string(depth, '.'), name,
-                         lines.begin + 1, lines.end);
+                         lines.begin + 1, is_measured ? std::to_string(lines.end) : "?");
   }
   return summary;
 }
@@ -56,6 +56,21 @@ TEST(Outline, NestsTheDefinitionsOfEachLanguage) {
   for (const auto& [path, text, expected] : cases) {
     EXPECT_EQ(outline_of(path, text), expected) << path;
   }
+}
+
+TEST(Outline, GivesTheLengthsOfBlocks) {
+  EXPECT_EQ(outline_of("a.c", "DEFINE_X(a)\n\nint g(void) {\n}\n"), "g 3-4");
+  EXPECT_EQ(outline_of("a.c", "INLINE(int)\ng(void)\n{\n}\n"), "g 1-4");
+  EXPECT_EQ(outline_of("a.cpp", "BEGIN_X\n\nA::A(int b)\n: b_(b)\n{\n}\n"), "A::A 3-6");
+  EXPECT_EQ(outline_of("a.c", "typedef struct {\n  int a;\n} pair;\n"), "pair 1-3");
+  EXPECT_EQ(outline_of("a.c", "#define F(a) \\\n  a; /* b */ \\\n  c; \\\n  d\nint e;\n"), "F 1-4");
+  EXPECT_EQ(outline_of("a.yml", "{{ $k }}:\n  {{- toYaml . | nindent 2 }}\n  a: 1\n"),
+            "{{ $k }} 1-3");
+}
+
+TEST(Outline, GivesNoDoubtfulLength) {
+  EXPECT_EQ(outline_of("a.js", "function f() {\n  a();\n  }\n  b();\n}\n"), "f 1-?");
+  EXPECT_EQ(outline_of("a.html", "{% if a %}\n<div>\n{% endif %}\n</div>\n"), "<div> 2-?");
 }
 
 TEST(Outline, ClipsLongNamesBetweenCharacters) {

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "hashline/syntax/block.hpp"
-#include "hashline/syntax/errors.hpp"
 #include "hashline/text/format.hpp"
 
 namespace hashline {
@@ -49,6 +48,7 @@ inline std::string repeated(std::string_view piece, std::size_t times) {
 inline void expect_blocks(std::string_view path, std::string_view marked) {
   constexpr std::string_view kMark = "  @@ ";
   const Lines rows(marked.substr(marked.starts_with('\n') ? 1 : 0));
+  ASSERT_NE(marked.find(kMark), std::string_view::npos) << path;
   for (const auto& [bom, end, open] : {std::tuple{std::string_view(), "\n", false},
                                        {"", "\r\n", false},
                                        {kUtf8Bom, "\n", false},

@@ -11,14 +11,14 @@ namespace hashline {
 struct Block {
   /// What a replacement covers, and what `read --block` shows.
   LineSpan replaced;
-  /// What a deletion covers: also the decorators and attributes above.
+  /// What a deletion covers: also the doc comment, decorators and attributes above.
   LineSpan deleted;
 };
 
 struct NoBlock {
   /// A lower-case clause that completes "no block at line N: ".
   std::string reason;
-  /// The lines to name as a range instead, where they are known.
+  /// The lines to name as a range instead, where they are beyond doubt.
   std::optional<LineSpan> range;
 };
 

@@ -13,6 +13,8 @@ struct Definition {
   LineSpan lines;
   /// How many definitions enclose this one.
   std::size_t depth = 0;
+  /// False where its extent is doubtful. Then `lines` is only its first line.
+  bool is_measured = true;
 };
 
 /// A file's definitions in file order, at most one to a line.

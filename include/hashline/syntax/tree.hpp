@@ -11,7 +11,11 @@ struct TSTree;
 
 namespace hashline {
 
-/// The parse of one version of a file. It does not hold the text; copies are cheap.
+namespace syntax {
+struct Survey;
+}
+
+/// The parse of one version of a file, with what its lexer found. Copies are cheap.
 class SyntaxTree {
  public:
   /// Nothing when the text is too large or too costly to parse.
@@ -24,18 +28,19 @@ class SyntaxTree {
 
   const Language& language() const { return *language_; }
   const TSTree* raw() const { return tree_.get(); }
-  /// Whether the text breaks a rule that the grammar does not apply, such as Python's indentation.
-  bool breaks_rules() const { return breaks_rules_; }
-  /// Whether more brackets open than close, or the reverse.
-  bool unbalanced() const { return unbalanced_; }
+  const syntax::Survey& survey() const { return *survey_; }
+  /// Whether the grammar failed to read some of the text, which may be valid all the same.
+  bool has_errors() const;
 
  private:
-  SyntaxTree(const Language& language, std::shared_ptr<TSTree> tree);
+  /// `edited` is an earlier tree that has been told of the changes since, or null.
+  static std::optional<SyntaxTree> parse(const Language& language, const Lines& lines,
+                                         const TSTree* edited);
+  SyntaxTree() = default;
 
   const Language* language_ = nullptr;
   std::shared_ptr<TSTree> tree_;
-  bool breaks_rules_ = false;
-  bool unbalanced_ = false;
+  std::shared_ptr<const syntax::Survey> survey_;
 };
 
 }  // namespace hashline
