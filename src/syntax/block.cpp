@@ -85,7 +85,7 @@ Found block_of(const Source& source, std::size_t top, std::size_t start, std::si
   if (code_start(source, source.lines.line_at(top)) != top) {
     return NoBlock{"its attributes share their line with other code", replaced};
   }
-  // An attribute or a comment under a condition of its own stays with that.
+  // A comment under a condition of its own stays with that. An attribute cannot.
   for (const std::size_t first :
        {before_doc_comment(source, top, source.after_attributes(start)), top}) {
     const LineSpan deleted{source.lines.line_at(first), replaced.end};
@@ -94,7 +94,7 @@ Found block_of(const Source& source, std::size_t top, std::size_t start, std::si
       return Block{replaced, deleted};
     }
   }
-  return Block{replaced, replaced};
+  return NoBlock{kSplitsTags};
 }
 
 /// The end of all that opens on `line`, if anything does and nothing is doubtful.

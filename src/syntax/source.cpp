@@ -52,8 +52,10 @@ std::vector<Node> Source::path_at(std::size_t position) const {
 }
 
 std::optional<ByteRange> Source::comment_at(std::size_t position) const {
-  // The C grammars lose track of comments in and around directives.
-  if (language.has_macros && survey.layout) {
+  // The C grammars lose track of comments in and around directives, and every tree is slow to
+  // search among many comments in a row.
+  const bool may_have_docs = !language.doc_marks.empty() || !language.documented.empty();
+  if (survey.layout && (language.has_macros || (may_have_docs && !unbalanced))) {
     const Literal* literal = survey.layout->literal_at(position);
     if (literal == nullptr || literal->kind != Literal::Kind::comment) return std::nullopt;
     return ByteRange{literal->begin, literal->end};

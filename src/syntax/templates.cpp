@@ -42,7 +42,9 @@ Meaning of_expression(std::string_view body) {
   }
   const std::string_view word = word_from(body, 0);
   const std::string_view rest = body.substr(word.size());
-  const bool has_operand = rest.find_first_of(" \t\r\n") == 0 && !trim(rest).starts_with('|');
+  // Go allows `with.Values`, but `block.super` is a variable of Django's.
+  const bool has_operand = rest.find_first_of(word == "block" ? " \t\r\n" : " \t\r\n.(") == 0 &&
+                           !trim(rest).starts_with('|');
   if (Words("if range with define block").has(word) && has_operand) return {Role::kOpens, "end"};
   const bool assigns = trim(rest).starts_with(":=") || trim(rest).starts_with("= ");
   return {word.starts_with('$') && assigns ? Role::kSilent : Role::kPrints, {}};

@@ -110,6 +110,10 @@ TEST(Macros, BelowAnAttributeAreOneMore) {
 ALWAYS_INLINE  @@ 2-4 from 1
 void f() {  @@ 3-4 from 1
 }
+#ifdef A
+[[deprecated]]
+#endif
+void g() {}  @@ no
 )");
 }
 

@@ -79,7 +79,7 @@ metadata:  @@ 2-10
   name: {{ include "a" . }}  @@ 3-3
   labels:  @@ 4-8
     {{- include "b" . | nindent 4 }}
-  {{- with .Values.c }}
+  {{- with.Values.c }}
 {{ toYaml . | indent 4 }}
   {{- end }}
     {{- include "d" . | nindent 2 }}
