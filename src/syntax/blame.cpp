@@ -28,13 +28,18 @@ class Layout {
     return lines_.offset(lines_.line_at(position)) + indent(position) == position;
   }
 
+  /// Whether the code before the closer at `position` is another, just as far indented.
+  bool follows_its_like(std::size_t position) const {
+    const std::string_view text = lines_.bytes();
+    const std::size_t last = text.find_last_not_of(" \t\r\n", position - 1);
+    return text[last] == text[position] && indent(last) == indent(position);
+  }
+
   /// Whether a pair's body starts indented and ends at its margin, as if it had taken in the next.
   bool loses_indentation(const Pair& pair) const {
-    const std::string_view text = lines_.bytes();
     const std::size_t first = lines_.line_at(pair.open) + 1;
-    const std::size_t last = text.find_last_not_of(" \t\r\n", pair.close - 1);
-    return first < lines_.line_at(last) && indents_[first] > margin(pair.open) &&
-           indent(last) == margin(pair.open) && text[last] == text[pair.close];
+    return first < lines_.line_at(pair.close) && indents_[first] > margin(pair.open) &&
+           follows_its_like(pair.close);
   }
 
  private:
@@ -75,10 +80,15 @@ Fault innermost(Fault fault, const TextChange& change, const Lexed& lexed) {
           (layout.margin(pair->open) > margin || layout.loses_indentation(*pair))) {
         fault.at = pair->open;
       }
-    } else if (pair->close < fault.at && is_alike(pair->close) && layout.starts_line(fault.at) &&
-               layout.margin(pair->open) == layout.indent(fault.at) &&
-               layout.indent(pair->close) > layout.indent(fault.at)) {
-      fault.at = pair->close;
+    } else if (pair->close < fault.at && is_alike(pair->close) && layout.starts_line(fault.at)) {
+      const std::size_t margin = layout.indent(fault.at);
+      // The body of a namespace is often not indented.
+      const bool is_doubled = lines.line_at(pair->close) <= lines.line_at(last_changed) &&
+                              layout.follows_its_like(pair->close);
+      if (layout.margin(pair->open) == margin &&
+          (layout.indent(pair->close) > margin || (is_doubled && pair->open < first_changed))) {
+        fault.at = pair->close;
+      }
     }
   }
   if (fault.at != left_over) fault.text = token_at(lines.bytes(), fault.at);

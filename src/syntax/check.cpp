@@ -1,6 +1,7 @@
 #include "hashline/syntax/check.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "blame.hpp"
 #include "hashline/text/format.hpp"
@@ -50,7 +51,10 @@ class Check {
   std::optional<SyntaxError> run() && {
     std::optional<Lexed> after = lexed(change_.after, dialect_);
     if (!after) return std::nullopt;
-    if (after->faults.empty()) return syntax::missing_comma(language_, change_, *after);
+    if (after->faults.empty()) {
+      return after->lopsided_macros.empty() ? syntax::missing_comma(language_, change_, *after)
+                                            : broken_macro(*after);
+    }
     if (dialect_ == JsonDialect::unknown && had_json_extensions()) {
       dialect_ = JsonDialect::with_comments;
       return std::move(*this).run();
@@ -75,6 +79,21 @@ class Check {
       std::ranges::move(more, std::back_inserter(lexed->faults));
     }
     return lexed;
+  }
+
+  /// A macro may be meant to open a bracket for another, but hardly one that balanced before.
+  std::optional<SyntaxError> broken_macro(const Lexed& after) const {
+    const std::optional<Lexed> before = syntax::lex(language_, change_.before.bytes());
+    if (!before) return std::nullopt;
+    const std::set old(before->lopsided_macros.begin(), before->lopsided_macros.end());
+    const auto macro = std::ranges::find_if(
+        after.lopsided_macros, [&](std::string_view line) { return !old.contains(line); });
+    if (macro == after.lopsided_macros.end() ||
+        change_.before.bytes().find(*macro) == std::string_view::npos) {
+      return std::nullopt;
+    }
+    const auto position = static_cast<std::size_t>(macro->data() - change_.after.bytes().data());
+    return SyntaxError{change_.after.line_at(position), "this macro's brackets no longer balance"};
   }
 
   /// A file that had comments or trailing commas has a reader that takes them.

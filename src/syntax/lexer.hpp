@@ -63,6 +63,8 @@ struct Lexed {
   std::vector<Fault> faults;
   /// Whether macros or `#if` move brackets about, so that the faults prove nothing.
   bool preprocessed = false;
+  /// The first line of each `#define` whose brackets do not balance.
+  std::vector<std::string_view> lopsided_macros;
 };
 
 /// Nothing where a lexer cannot tell: in HTML and Markdown, in a file with template tags such as

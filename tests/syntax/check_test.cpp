@@ -139,6 +139,7 @@ TEST(SyntaxCheck, NamesTheLineWhereTheCloserWasLostOrGained) {
       {"a.c", "int a = b[1«]|)»;\n", "1: ')' closes nothing"},
       {"a.cpp", "namespace a {\nvoid f() {\n  b();\n«}\n|»void g() {\n  c();\n}\n}\n",
        "2: '{' is never closed"},
+      {"a.cpp", "namespace a {\nvoid f() {\n}\n«|}\n»int g;\n}\n", "4: '}' closes nothing"},
       {"a.rb", "class A\n  def f\n    a.each do\n      b\n«    end\n|»  end\nend\n",
        "3: 'do' is never closed"},
       {"a.py", "a = f(\n    g(1«)|»,\n)\nb = 2\n", "2: '(' is never closed"},
@@ -208,6 +209,8 @@ TEST(SyntaxCheck, ProvesInvalidJson) {
 TEST(SyntaxCheck, OnlySuspectsWhatNeedsAGrammar) {
   expect_verdicts({
       {"a.py", "a = «1|»\nb = 2\n", "maybe 1: the statement ends with '='"},
+      {"a.py", "«|Here is the code\n»a in b\n",
+       "maybe 1: 'Here' is no keyword, but a word follows it"},
       {"a.js", "a = {\n  b: 1,\n  c: 2 // d\n«|  e: 3\n»};\n",
        "maybe 3: a comma seems to be missing at the end of this line"},
       {"a.toml", "a = [\n«|  1\n»  2,\n]\n",
@@ -225,6 +228,9 @@ TEST(SyntaxCheck, OnlySuspectsWhatNeedsAGrammar) {
       {"a.yml", "a: 1\nb«:|» 2\n", "maybe 2: this line has no key and no dash"},
       {"a.c", "#define BEGIN {\n«|void f() BEGIN\n}\n»", "maybe 3: '}' closes nothing"},
       {"a.c", "«|#if A\n{\n#endif\n#if !A\n{\n#endif\n}\n»", "maybe 2: '{' is never closed"},
+      {"a.c", "#define A { \\\n  1 \\\n«}\n|»\n",
+       "maybe 1: this macro's brackets no longer balance"},
+      {"a.c", "«|#define BEGIN {\n»", ""},
       {"a.js", "a(«1|1 2»);\n", ""},
   });
 }

@@ -180,6 +180,7 @@ class C : public Preprocessed {
     const std::size_t marks = marks_.size();
     const std::size_t faults = lexed_.faults.size();
     static constexpr Bytes kSpecial = "\"'/()[]{}";
+    const std::string_view first_line = text_.substr(at_, line_end(at_) - at_);
     in_directive_ = true;
     if (name == "include" && byte_at(skip(at_, " \t")) == '<') {
       at_ = std::min(text_.find_first_of(">\n", at_), text_.size());
@@ -193,7 +194,10 @@ class C : public Preprocessed {
     }
     in_directive_ = false;
     // Code that uses such a macro need not balance.
-    lexed_.preprocessed |= name == "define" && !unpaired_since(marks).empty();
+    if (name == "define" && !unpaired_since(marks).empty()) {
+      lexed_.preprocessed = true;
+      lexed_.lopsided_macros.push_back(first_line);
+    }
     marks_.resize(marks);
     // A lone quote is at home in `#error`.
     if (!done()) lexed_.faults.resize(faults);

@@ -41,6 +41,7 @@ class Python : public Scanner {
     statement_ = {.at = at_,
                   .indentation = blanks.substr(blanks.rfind('\f') + 1),
                   .keyword = peek() == '@' ? "@" : word_from(at_)};
+    statement_->second = word_from(skip(at_ + word_from(at_).size(), " \t"));
   }
 
   void end_statement() {

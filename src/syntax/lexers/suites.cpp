@@ -4,11 +4,17 @@
 
 #include "../words.hpp"
 #include "hashline/text/format.hpp"
+#include "hashline/text/quote.hpp"
 
 namespace hashline::syntax {
 namespace {
 
 constexpr Words kHeaders = "if elif else for while try except finally with def class async";
+/// The other keywords that may start a statement, and those that may follow a name.
+constexpr Words kLeaders =
+    "return import from assert raise del global nonlocal yield await not lambda match case type "
+    "lazy print exec";
+constexpr Words kJoiners = "if and or not in is";
 
 /// Python takes a tab to the next multiple of eight.
 std::size_t width(std::string_view indentation) {
@@ -96,6 +102,11 @@ void Suites::check_alone(const Statement& statement) {
     faults_.push_back(
         {Fault::Kind::suspect, statement.at,
          "this line ends with a colon, but starts with no keyword that takes a block"});
+  } else if (!statement.second.empty() && !is_header && !kLeaders.has(statement.keyword) &&
+             !kJoiners.has(statement.second)) {
+    faults_.push_back(
+        {Fault::Kind::suspect, statement.at,
+         formatted("{} is no keyword, but a word follows it", in_quotes(statement.keyword))});
   } else if (kOperators.has(statement.last)) {
     faults_.push_back({Fault::Kind::suspect, statement.at,
                        formatted("the statement ends with '{}'", statement.last)});

@@ -12,6 +12,8 @@ struct Statement {
   std::string_view indentation;
   /// Its first word, or `@`.
   std::string_view keyword;
+  /// The word that follows that one directly, if any does.
+  std::string_view second;
   /// Whether it has a colon outside brackets.
   bool has_colon = false;
   /// The last byte of its code.
