@@ -48,7 +48,7 @@ class Check {
     }
   }
 
-  std::optional<SyntaxError> run() && {
+  std::optional<SyntaxError> run() {
     std::optional<Lexed> after = lexed(change_.after, dialect_);
     if (!after) return std::nullopt;
     if (after->faults.empty()) {
@@ -57,7 +57,7 @@ class Check {
     }
     if (dialect_ == JsonDialect::unknown && had_json_extensions()) {
       dialect_ = JsonDialect::with_comments;
-      return std::move(*this).run();
+      return run();
     }
     const std::optional<Lexed> before = lexed(change_.before, dialect_);
     if (!before || after->faults.size() <= before->faults.size()) return std::nullopt;
