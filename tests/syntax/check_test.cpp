@@ -209,7 +209,7 @@ TEST(SyntaxCheck, ProvesInvalidJson) {
 TEST(SyntaxCheck, OnlySuspectsWhatNeedsAGrammar) {
   expect_verdicts({
       {"a.py", "a = «1|»\nb = 2\n", "maybe 1: the statement ends with '='"},
-      {"a.py", "«|Here is the code\n»a in b\n",
+      {"a.py", "«|Here goes a text\n»a in b\n",
        "maybe 1: 'Here' is no keyword, but a word follows it"},
       {"a.js", "a = {\n  b: 1,\n  c: 2 // d\n«|  e: 3\n»};\n",
        "maybe 3: a comma seems to be missing at the end of this line"},
