@@ -113,7 +113,9 @@ std::size_t start_after_glue(const Source& source, const Construct& construct) {
         source.at(source.text_start(source.lines.line_at(before - 1) + 1)) == '\n';
     const bool may_be_macro = (ends_call || is_capitals(word)) &&
                               (source.language.has_macros || construct.node.has_error());
-    if (may_be_macro || (follows_blank && (ends_call || !word.empty()))) start = at;
+    // Rust's grammar reads `name! { ... }` and a statement such as `(a).b();` as one expression.
+    const bool follows_body = source.at(before - 1) == '}' && Bytes("([*-").has(source.at(at));
+    if (may_be_macro || follows_body || (follows_blank && (ends_call || !word.empty()))) start = at;
   }
   return start;
 }

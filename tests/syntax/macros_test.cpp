@@ -166,6 +166,16 @@ case 2:
 )");
 }
 
+TEST(Macros, InRustTakeNoStatementAfterTheirBraces) {
+  expect_blocks("a.rs", R"(
+fn f() {  @@ 1-5
+    pin! {  @@ no
+    }
+    (a).b();
+}
+)");
+}
+
 TEST(BareWords, AreNoPartOfTheDefinitionBelow) {
   expect_blocks("A.java", R"(
 class A {
