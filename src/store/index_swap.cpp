@@ -62,6 +62,7 @@ IndexLock::IndexLock(const IndexSwap& swap) : swap_(swap) {
   const std::string lock = lock_of(swap.index);
   try {
     write_private_file(draft, kOwnLock);
+    chmod(draft.c_str(), 0644);  // In a shared repository, another user may have to recognise it.
     retry_while_locked(lock, [&] {
       const bool locked = rename_without_replacing(draft, lock);
       if (!locked && errno != EEXIST) throw system_failure("create", lock);

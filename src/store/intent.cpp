@@ -93,7 +93,7 @@ std::optional<Intent> IntentFile::load() {
 
 void IntentFile::write_at(std::size_t offset, std::string_view bytes) {
   const std::string path = state_.path(kName);
-  if (!file_) file_ = Fd(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  if (!file_) file_ = state_.open_file(path, O_RDWR);
   if (!file_ || lseek(file_.get(), static_cast<off_t>(offset), SEEK_SET) < 0 ||
       !write_all(file_.get(), bytes)) {
     throw system_failure("write", path);

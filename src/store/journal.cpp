@@ -39,6 +39,13 @@ std::uint64_t size_of(const std::string& path) {
   return status ? static_cast<std::uint64_t>(status->st_size) : 0;
 }
 
+/// A segment that is missing is empty. One that cannot be read must not pass for that.
+std::string read_segment(const std::string& path) {
+  std::optional<std::string> bytes = read_if_readable(path);
+  if (!bytes && errno != ENOENT && errno != ENOTDIR) throw system_failure("read", path);
+  return std::move(bytes).value_or("");
+}
+
 }  // namespace
 
 std::uint64_t Journal::prepare() const {
@@ -65,7 +72,7 @@ std::uint64_t Journal::prepare() const {
 void Journal::append(const EditRecord& edit) const {
   const std::string path = state_.path(kName);
   const std::string payload = pack_edit(edit);
-  const Fd file(open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600));
+  const Fd file = state_.open_file(path, O_WRONLY | O_APPEND);
   if (!file || !write_frame(file.get(), payload)) {
     throw system_failure("write", path);
   }
@@ -83,8 +90,7 @@ void Journal::truncate(std::uint64_t size) const {
 }
 
 struct Journal::Reader::Segment {
-  explicit Segment(const std::string& path)
-      : bytes(read_if_readable(path).value_or("")), frames(frames_in(bytes)) {}
+  explicit Segment(const std::string& path) : bytes(read_segment(path)), frames(frames_in(bytes)) {}
 
   std::string bytes;
   Frames frames;

@@ -3,11 +3,13 @@
 #include <string>
 #include <string_view>
 
+#include "hashline/git/fd.hpp"
 #include "hashline/git/repository.hpp"
 
 namespace hashline {
 
-/// The folder of a worktree's own records, in its git directory and readable by its owner only.
+/// The folder of a worktree's own records, in its git directory. Only its owner can read it, and
+/// the group where `core.sharedRepository` lets that write.
 class StateDir {
  public:
   /// Creates the folder where that is allowed.
@@ -15,6 +17,12 @@ class StateDir {
 
   /// False in a sandbox that makes `.git` read-only. Nothing is recorded then.
   bool writable() const { return writable_; }
+  /// Throws a fatal error when git could write here, but the folder is closed to this user.
+  void check_access() const;
+
+  /// Opens the file at `path` with `flags`, and creates it if need be, as open(2) does.
+  Fd open_file(const std::string& path, int flags) const;
+
   std::string path(std::string_view name = {}) const;
   /// The path of a subfolder or of this one, which is created if need be.
   std::string folder(std::string_view name = {}) const;
@@ -22,7 +30,11 @@ class StateDir {
   bool make_folder(std::string_view name) const;
 
  private:
+  bool make_one_folder(const std::string& path) const;
+  void share_what_is_there() const;
+
   std::string path_;
+  bool shared_;
   bool writable_;
 };
 
