@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/xattr.h>
 
+#include <algorithm>
 #include <array>
 #include <tuple>
 
@@ -21,8 +22,25 @@ void take_owner(const Fd& file, uid_t user, gid_t group) {
   }
 }
 
+constexpr const char* kAcl = "system.posix_acl_access";
+constexpr const char* kDefaultAcl = "system.posix_acl_default";
+
+/// Empty where there is none.
+std::string attribute_of(const std::string& path, const char* name) {
+  std::array<char, 65536> value;
+  const ssize_t size = lgetxattr(path.c_str(), name, value.data(), value.size());
+  return {value.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
+}
+
+/// As git does it: whoever may read the file may run it.
+mode_t with_executable(mode_t mode, std::optional<bool> executable) {
+  if (!executable) return mode;
+  return *executable ? mode | S_IXUSR | (mode & 0444) >> 2 : mode & ~mode_t{0111};
+}
+
 /// These hold access lists and security labels.
 void take_attributes(const Fd& file, const std::string& like) {
+  fremovexattr(file.get(), kAcl);  // It may have inherited one.
   std::array<char, 65536> names;
   std::array<char, 65536> value;
   const ssize_t size = llistxattr(like.c_str(), names.data(), names.size());
@@ -49,8 +67,31 @@ bool on_one_mount(const std::string& folder, const std::string& other) {
          first.stx_dev_major == second.stx_dev_major && first.stx_dev_minor == second.stx_dev_minor;
 }
 
+bool has_default_acl(const std::string& folder) {
+  return getxattr(folder.c_str(), kDefaultAcl, nullptr, 0) > 0;
+}
+
+bool has_own_permissions(const std::string& folder) {
+  static const mode_t mask = [] {
+    const mode_t current = umask(0077);
+    umask(current);
+    return current;
+  }();
+  const std::string above = parent_of(folder);
+  const std::optional<struct stat> status = stat_if_exists(folder);
+  const std::optional<struct stat> parent = stat_if_exists(above);
+  if (!status || !parent) return false;
+  const bool inherits_group = (parent->st_mode & S_ISGID) != 0;
+  const mode_t fresh = has_default_acl(above) ? parent->st_mode & 0777 : 0777 & ~mask;
+  return (status->st_mode & 07777) != (fresh | (parent->st_mode & S_ISGID)) ||
+         status->st_uid != geteuid() ||
+         status->st_gid != (inherits_group ? parent->st_gid : getegid()) ||
+         attribute_of(folder, kDefaultAcl) != attribute_of(above, kDefaultAcl) ||
+         attribute_of(folder, kAcl) != attribute_of(above, kDefaultAcl);
+}
+
 StagedFile::StagedFile(const std::string& staged, std::string destination, std::string_view bytes,
-                       const std::string& like, mode_t permissions)
+                       const std::string& like, mode_t permissions, std::optional<bool> executable)
     : destination_(std::move(destination)) {
   const std::optional<struct stat> model = like.empty() ? std::nullopt : stat_if_exists(like);
   file_ =
@@ -65,7 +106,8 @@ StagedFile::StagedFile(const std::string& staged, std::string destination, std::
   if (model) {
     take_owner(file_, model->st_uid, model->st_gid);
     take_attributes(file_, like);
-    if (fchmod(file_.get(), model->st_mode & 07777) != 0 && errno != EPERM) {
+    if (fchmod(file_.get(), with_executable(model->st_mode & 07777, executable)) != 0 &&
+        errno != EPERM) {
       throw system_failure("set the mode of", destination_);
     }
   } else if (const auto folder = stat_if_exists(parent_of(destination_));

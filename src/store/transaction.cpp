@@ -59,10 +59,12 @@ class Executor {
   }
 
   /// Out of the worktree where possible, so that a `git add` running beside us cannot see it.
+  /// A default access list applies where a file is made, so with one it is made in its place.
   /// Under the lock, names need not be unique, but those without an intent must not pass for
   /// others.
   std::string scratch_stem(const std::string& folder) const {
-    const bool hidden = state_.writable() && on_one_mount(state_.path(), folder);
+    const bool hidden = state_.writable() && on_one_mount(state_.path(), folder) &&
+                        !has_default_acl(folder) && !has_default_acl(state_.path());
     return formatted("{}.hashline-{}-{}", hidden ? state_.path() : folder + '/',
                      state_.writable() ? "scratch" : "unrecorded", intent_.files.size());
   }
@@ -109,7 +111,7 @@ class Executor {
                                : write.like ? absolute_path(repository_, *write.like)
                                             : "";
       unsynced.emplace_back(file.staged, file.path, write.after->file_bytes(), like,
-                            write.permissions);
+                            write.permissions, write.executable);
       if (!file.backup.empty()) link_or_copy(file.path, file.backup);
       file.after = write.after->id();
     }
@@ -224,11 +226,12 @@ class Executor {
       record_.clear(intent_);
     }
     remove_scratch();
-    // As `git rm` does, but never the folder that the user stands in.
+    // As `git rm` does, but not the user's current folder, nor one that undo could not bring back.
     for (const Intent::File& file : intent_.files) {
       std::string folder = parent_of(file.path);
       while (!file.after && folder.size() > repository_.root().size() &&
-             folder != repository_.start() && (rmdir(folder.c_str()) == 0 || errno == ENOENT)) {
+             folder != repository_.start() && !has_own_permissions(folder) &&
+             (rmdir(folder.c_str()) == 0 || errno == ENOENT)) {
         folder = parent_of(folder);
       }
     }

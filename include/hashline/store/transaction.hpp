@@ -24,6 +24,8 @@ struct FileWrite {
   std::optional<RepoPath> like;
   /// For a new file that is like no other; the umask applies.
   mode_t permissions = 0666;
+  /// For a file that takes another's mode: whether to make that executable, or not executable.
+  std::optional<bool> executable;
 };
 
 struct Transaction {
