@@ -107,7 +107,9 @@ EditPtr Ledger::next_touching(Journal::Reader& reader, const PathSet& paths) {
 Timeline Ledger::timeline(Tree source, Tree target, Scope scope) {
   Timeline timeline(std::move(source), std::move(target), text_finder(), scope.fit);
   Journal::Reader reader = unread_;
-  const auto settled = [&](const RepoPath& path) { return timeline.agree_on(path); };
+  const auto settled = [&](const RepoPath& path) {
+    return timeline.agree_on(path) && timeline.agree_on_mode(path);
+  };
   if (scope.named.empty()) std::erase_if(scope.paths, settled);
 
   while (!scope.paths.empty() && (!scope.named.empty() || scope.depth-- > 0)) {

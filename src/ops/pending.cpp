@@ -120,10 +120,7 @@ std::vector<Transition> without_ignored(std::vector<Transition> transitions,
                                         const PathSet& ignored) {
   for (Transition& transition : transitions) {
     if (!transition.to || !ignored.contains(*transition.to)) continue;
-    transition = {transition.from,
-                  std::nullopt,
-                  transition.before,
-                  {},
+    transition = {transition.from, std::nullopt, transition.before, FileState{},
                   diff_lines(transition.before.lines(), Lines(""))};
   }
   std::erase_if(transitions,

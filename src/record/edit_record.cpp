@@ -25,7 +25,8 @@ void check_format(Unpacker& in) {
 }
 
 void pack_change(Packer& out, const FileChange& change) {
-  out.id(change.before).id(change.after).string(change.encoding.name).number(change.executable);
+  out.id(change.before).id(change.after).string(change.encoding.name);
+  out.number((change.executable ? 1 : 0) | (change.changes_mode ? 2 : 0));
   out.number(change.permissions).number(change.request_digest).number(change.splices.size());
   for (std::size_t index = 0; index < change.splices.size(); ++index) {
     const Splice& splice = change.splices[index];
@@ -40,7 +41,9 @@ void unpack_change(Unpacker& in, FileChange& change) {
   change.before = in.id();
   change.after = in.id();
   change.encoding.name = in.string();
-  change.executable = in.flag();
+  const std::uint64_t mode = in.number();
+  change.executable = (mode & 1) != 0;
+  change.changes_mode = (mode & 2) != 0;
   change.permissions = static_cast<std::uint32_t>(in.number() & 0777);
   change.request_digest = in.number();
   for (std::size_t left = in.count(); left > 0; --left) {

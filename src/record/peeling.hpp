@@ -17,6 +17,7 @@ inline TextPtr restore(TreeOverlay& tree, const FileChange& change, TextPtr text
   FileState state = std::exchange(tree[change.path()], {});
   if (!change.from) return text->bytes().empty() ? nullptr : text;
   if (!change.to) state = {.encoding = change.encoding, .executable = change.executable};
+  if (change.changes_mode) state.executable = !change.executable;
   state.text = std::move(text);
   state.id = std::move(id);
   tree[*change.from] = std::move(state);
@@ -26,6 +27,7 @@ inline TextPtr restore(TreeOverlay& tree, const FileChange& change, TextPtr text
 /// Whether `tree` has the file where the change left it, and not where the change took it from.
 inline bool has_shape(TreeOverlay& tree, const FileChange& change) {
   if (change.to && !tree[*change.to].exists()) return false;
+  if (change.changes_mode && tree[*change.to].executable != change.executable) return false;
   return !change.from || change.from == change.to || !tree[*change.from].exists();
 }
 

@@ -62,7 +62,12 @@ bool Timeline::agree_on(const RepoPath& path) {
   return agreed_.contains(path) || same_file(source_start_[path], target_start_[path]);
 }
 
+bool Timeline::agree_on_mode(const RepoPath& path) {
+  return source_start_[path].executable == target_start_[path].executable;
+}
+
 bool Timeline::agree_for(const FileChange& change) {
+  if (change.changes_mode && !agree_on_mode(change.path())) return false;
   if ((change.from && !agree_on(*change.from)) || (change.to && !agree_on(*change.to))) {
     return false;
   }

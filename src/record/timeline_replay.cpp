@@ -38,6 +38,7 @@ LineIds Timeline::Replay::play(std::size_t index) {
   const Track before = change.from ? source_[*change.from] : new_file(step, step.source_extra);
   Track after = before;
   after.state.text = make_text(apply_splices(before.state.lines().bytes(), step.splices));
+  if (change.changes_mode) after.state.executable = change.executable;
   LineIds written = written_ids(index, before);
   after.aligned = before.aligned || (!change.from && sets_trees_apart(step));
   if (aligns && is_in_doubt(step, before, after)) after.aligned = false;
@@ -59,7 +60,10 @@ std::vector<Transition> Timeline::Replay::transitions(const Tracks& from, const 
     if (!now.state.exists()) continue;
     std::optional<RepoPath> origin;
     if (at_path.state.exists()) {
-      if (at_path.state.lines().bytes() == now.state.lines().bytes()) continue;
+      if (at_path.state.lines().bytes() == now.state.lines().bytes() &&
+          at_path.state.executable == now.state.executable) {
+        continue;
+      }
       origin = path;
     } else if (auto moved = gone.extract(now.lineage)) {
       origin = moved.mapped();
@@ -69,11 +73,7 @@ std::vector<Transition> Timeline::Replay::transitions(const Tracks& from, const 
   }
   for (const auto& [lineage, path] : gone) {
     const Track& old = from.at(path);
-    all.push_back({path,
-                   std::nullopt,
-                   old.state,
-                   {},
-                   identities_.map(old.ids, {}).hunks(),
+    all.push_back({path, std::nullopt, old.state, FileState{}, identities_.map(old.ids, {}).hunks(),
                    to.at(path).dropped_other_changes});
   }
   return all;

@@ -68,6 +68,7 @@ void Timeline::Replay::play_in(Run& run, std::size_t index, const Played& played
     track.on_own_chain = on_own_chain;
   }
   track.on_own_chain = track.on_own_chain && !added;
+  if (change.changes_mode) track.state.executable = change.executable;
   if (change.to) {
     splice(track, step, added ? std::vector<bool>(step.splices.size(), true) : step.in_target,
            played);

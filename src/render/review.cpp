@@ -12,14 +12,15 @@ namespace hashline {
 namespace {
 
 std::string file_diff(const std::optional<RepoPath>& from, const std::optional<RepoPath>& to,
-                      bool executable, const std::string& hunks) {
+                      bool executable, bool changes_mode, const std::string& hunks) {
   const std::string old_name = quote_path("a/" + (from ? from : to)->text);
   const std::string new_name = quote_path("b/" + (to ? to : from)->text);
   std::string out = formatted("diff --git {} {}\n", old_name, new_name);
-  if (!from || !to) {
-    out +=
-        formatted("{} file mode {}\n", from ? "deleted" : "new", executable ? "100755" : "100644");
-  }
+  const auto mode = [](bool is_executable) { return is_executable ? "100755" : "100644"; };
+  if (!from || !to)
+    out += formatted("{} file mode {}\n", from ? "deleted" : "new", mode(executable));
+  if (changes_mode)
+    out += formatted("old mode {}\nnew mode {}\n", mode(!executable), mode(executable));
   if (from && to && from != to) {
     out +=
         formatted("rename from {}\nrename to {}\n", quote_path(from->text), quote_path(to->text));
@@ -42,22 +43,24 @@ std::string summary_of(const Repository& repository, const FileChange& change) {
     name = formatted("{} => {}", quote_path(shown_path(repository, *change.from)), name);
   }
   return formatted(" {}{} | +{} -{}\n", name,
-                   !change.from ? " (new)"
-                   : !change.to ? " (deleted)"
-                                : "",
+                   !change.from          ? " (new)"
+                   : !change.to          ? " (deleted)"
+                   : change.changes_mode ? (change.executable ? " (mode +x)" : " (mode -x)")
+                                         : "",
                    added, removed);
 }
 
 }  // namespace
 
 std::string unified_diff(const FileChange& change) {
-  return file_diff(change.from, change.to, change.executable, unified_hunks(change));
+  return file_diff(change.from, change.to, change.executable, change.changes_mode,
+                   unified_hunks(change));
 }
 
 std::string unified_diff(const Transition& transition) {
   return file_diff(
       transition.from, transition.to,
-      (transition.to ? transition.after : transition.before).executable,
+      (transition.to ? transition.after : transition.before).executable, transition.changes_mode(),
       unified_hunks(transition.before.lines().bytes(), transition.after.lines().bytes()));
 }
 

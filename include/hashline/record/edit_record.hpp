@@ -58,6 +58,8 @@ struct FileChange {
   ObjectId after;
   Encoding encoding;
   bool executable = false;
+  /// Whether the file had the other mode before.
+  bool changes_mode = false;
   std::vector<Splice> splices;
   /// One for each splice.
   std::vector<Surroundings> surroundings;

@@ -51,6 +51,7 @@ class Timeline {
   void add_older(const EditPtr& edit, PathSet& paths, Peel peel);
   /// Whether the trees agree on `path` with the edits so far peeled off.
   bool agree_on(const RepoPath& path);
+  bool agree_on_mode(const RepoPath& path);
   void finish();
 
   enum class Standing {

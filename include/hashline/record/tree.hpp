@@ -60,6 +60,7 @@ struct Transition {
   bool drops_other_changes = false;
 
   const RepoPath& path() const { return to ? *to : *from; }
+  bool changes_mode() const { return from && to && before.executable != after.executable; }
 };
 
 }  // namespace hashline
