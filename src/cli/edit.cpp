@@ -9,7 +9,7 @@ namespace {
 
 constexpr Option kCheckOption{"check", "", "check the edit, and write nothing"};
 constexpr Option kCachedOption{"cached", "", "edit the index, and not the working tree"};
-constexpr Option kForceOption{"force", "", "override the three guards"};
+constexpr Option kForceOption{"force", "", "override the guards"};
 
 Exit report(Context& context, const EditResult& result) {
   try {
@@ -60,6 +60,7 @@ Exit run_write(Context& context) {
   std::vector<Request> requests;
   requests.push_back(
       write_request(context.given.operands().front(), read_input("-", kMaxFileSize)));
+  requests.back().is_raw = true;
   return submit(context, requests);
 }
 

@@ -8,11 +8,12 @@ namespace hashline {
 namespace {
 
 Transition transition_of(const PlannedFile& file) {
-  const auto state = [&](const VersionPtr& version) {
-    return version ? state_of(Document{version, file.executable}) : FileState{};
+  const auto state = [](const VersionPtr& version, bool executable) {
+    return version ? state_of(Document{version, executable}) : FileState{};
   };
-  return {path_of(file.from), path_of(file.to), state(file.before), state(file.after),
-          hunks_of(file.splices)};
+  return {path_of(file.from), path_of(file.to),
+          state(file.before, file.executable != file.changes_mode),
+          state(file.after, file.executable), hunks_of(file.splices)};
 }
 
 }  // namespace

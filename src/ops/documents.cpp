@@ -1,9 +1,26 @@
 #include "hashline/ops/documents.hpp"
 
+#include <algorithm>
+
 #include "hashline/store/files.hpp"
 #include "hashline/text/quote.hpp"
 
 namespace hashline {
+namespace {
+
+Error binary_file(std::string_view bytes, std::string_view shown) {
+  const std::string_view start = bytes.substr(0, 1024);
+  const bool looks_wide =
+      static_cast<std::size_t>(std::ranges::count(start, '\0')) > start.size() / 4;
+  return {Code::binary,
+          formatted("{} is a binary file: it has a NUL byte on line {}", in_quotes(shown),
+                    std::ranges::count(bytes.substr(0, bytes.find('\0')), '\n') + 1),
+          looks_wide
+              ? "if it is UTF-16 without a BOM, give it git's working-tree-encoding attribute"
+              : "if it is meant to be text, remove that byte with another tool"};
+}
+
+}  // namespace
 
 VersionPtr decode_version(std::string bytes, ObjectFormat format, std::string_view shown,
                           const std::function<std::string()>& attribute) {
@@ -22,10 +39,7 @@ VersionPtr decode_version(std::string bytes, ObjectFormat format, std::string_vi
     }
     binary = has_nul(*text);
   }
-  if (binary) {
-    throw Error(Code::binary, formatted("{} is a binary file", in_quotes(shown)),
-                "if it is UTF-16 without a BOM, give it git's working-tree-encoding attribute");
-  }
+  if (binary) throw binary_file(text ? *text : bytes, shown);
   if (!text) return std::make_shared<const Version>(make_text(std::move(bytes)), format);
   return std::make_shared<const Version>(make_text(*std::move(text)), format, encoding,
                                          std::move(bytes));

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "hashline/diff/diff.hpp"
 #include "hashline/ops/git_state.hpp"
+#include "hashline/patch/content_guard.hpp"
 #include "hashline/patch/echo_guard.hpp"
 #include "hashline/store/files.hpp"
+#include "hashline/store/misspelt_paths.hpp"
 #include "hashline/text/hash.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/packing.hpp"
@@ -46,12 +49,15 @@ PlannedFile FilePlanner::plan() {
   }
   planned_.to = file_;
   planned_.format = format();
+  planned_.forced = guarding() == Guarding::forced;
   document_ = options_.source(file_);
   const bool exists = document_.has_value();
   if (exists) {
     planned_.from = file_;
     planned_.before = document_->version;
-    planned_.executable = document_->executable;
+    planned_.executable = request_.executable.value_or(document_->executable);
+    planned_.changes_mode = planned_.executable != document_->executable;
+    check_line_ends();
     if (std::ranges::any_of(request_.edits,
                             [](const Edit& edit) { return edit.first.anchor.has_value(); })) {
       current().anchors();
@@ -64,10 +70,9 @@ PlannedFile FilePlanner::plan() {
                     request_.move ? std::nullopt : turn_.workspace().cache().parse_of(file_.path));
   std::vector<ResolvedEdit> resolved;
   if (!exists || means_current_version()) {
-    Locator locator =
-        locator_for(current(), request_.tag || options_.author == Author::file ? Binding::tagged
-                                                                               : Binding::untagged);
-    resolved = resolve_edits(request_.edits, current().lines(), locator, syntax);
+    const bool tagged = request_.tag || options_.author == Author::file;
+    resolved = resolve_on(current(), tagged ? Binding::tagged : Binding::untagged, syntax);
+    if (exists) refuse_unseen(resolved);
   } else {
     resolved = resolve_stale(syntax);
   }
@@ -88,20 +93,50 @@ PlannedFile FilePlanner::plan() {
 }
 
 void FilePlanner::start_new_file() {
-  const bool only_adds = !request_.remove && !request_.move &&
+  const bool only_adds = (request_.content || !request_.edits.empty()) && !request_.move &&
                          std::ranges::none_of(request_.edits, &Edit::names_lines);
   const char* where = options_.place == Place::index ? " in the index" : "";
   if (!only_adds) {
+    const std::string hint = hint_for_missing(turn_.repository(), file_.path);
     throw Error(Code::not_found, formatted("there is no such file{}", where),
-                R"(to create one, use 'write', or "loc": "append")");
+                hint.empty() ? R"(to create one, use 'write', or "loc": "append")" : hint);
   }
   if (request_.tag) {
     throw Error(Code::stale,
                 formatted("the file with tag {} is gone{}", request_.tag->shown(), where),
                 "to create it anew, leave the tag out");
   }
+  check_new_path(request_.path, file_);
   document_ = {std::make_shared<const Version>(make_text(""), turn_.repository().format())};
-  planned_.executable = request_.executable;
+  planned_.executable = request_.executable.value_or(false);
+}
+
+/// An export has been through the guards where it was made.
+bool FilePlanner::guards_typing() const {
+  return guarding() == Guarding::on && options_.author == Author::agent && !request_.result;
+}
+
+void FilePlanner::check_new_path(std::string_view given, const ConfinedPath& file) const {
+  if (given.ends_with('/')) {
+    throw Error(Code::bad_request, formatted("{} names a folder", in_quotes(given)),
+                "give the file's whole path; its folders are made with it");
+  }
+  if (!guards_typing()) return;
+  if (const auto doubt = doubt_about_new_path(turn_.repository(), file.path)) {
+    throw Error(
+        Code::bad_request,
+        formatted("{} does not look like a new file's path: {}", in_quotes(file.shown), *doubt),
+        "give a plain path, or force the edit if the file should really have this name");
+  }
+}
+
+void FilePlanner::check_line_ends() const {
+  if (!guards_typing() || !has_cr_line_ends(current().lines())) return;
+  if (request_.content ? has_cr_line_ends(Lines(*request_.content)) : request_.edits.empty())
+    return;
+  throw Error(Code::encoding,
+              "its lines end with a carriage return (CR) alone, so to git they are one line",
+              "convert them to LF first, or force the edit");
 }
 
 void FilePlanner::plan_move() {
@@ -117,6 +152,7 @@ void FilePlanner::plan_move() {
     throw Error(Code::exists,
                 formatted("cannot move it to {}, which exists", in_quotes(target.shown)));
   }
+  check_new_path(*request_.move, target);
   planned_.to = target;
 }
 
@@ -124,11 +160,17 @@ void FilePlanner::plan_content() {
   const VersionPtr given = decode_version(*std::move(request_.content), turn_.repository().format(),
                                           "the new content", [] { return std::string(); });
   const Lines& lines = current().lines();
-  planned_.splices = request_.exact ? splices_by_diff(lines, given->lines())
-                                    : splices_for_content(lines, given->lines().bytes());
+  const std::vector<Hunk> diff = diff_lines(lines, given->lines());
+  planned_.splices = request_.exact ? splices_between(lines, given->lines(), diff)
+                                    : splices_for_content(lines, given->lines(), diff);
   make_successor(given->encoding().converts() && !planned_.from ? given->encoding()
                                                                 : current().encoding());
   planned_.hunks = hunks_of(planned_.splices);
+  if (planned_.from && knows_what_was_shown()) {
+    SeenLines seen = seen_lines();
+    // A line whose end alone changes is not dropped.
+    refuse_unread_drops(seen, diff);
+  }
   check_guards({});
 }
 
@@ -187,6 +229,9 @@ void FilePlanner::make_successor(Encoding encoding) {
 
 void FilePlanner::check_guards(std::span<const ResolvedEdit> resolved) {
   const Lines& after = planned_.after->lines();
+  if (guards_typing() && !request_.exact && (planned_.from || !request_.is_raw)) {
+    refuse_new_controls(current().lines(), after, planned_.splices);
+  }
   if (guarding() == Guarding::on && planned_.from) {
     const EchoDetector echoes(current(), shown_, file_.path.text);
     for (const ResolvedEdit& edit : resolved) {

@@ -31,12 +31,13 @@ std::vector<ResolvedEdit> FilePlanner::carry_from(const ObjectId& base_id, Bindi
                                                   FileSyntax& syntax) {
   const Version base(base_text(base_id), base_id);
   FileSyntax base_syntax(language_for(file_.path.text), base.text());
-  Locator locator = locator_for(base, binding);
   std::vector<ResolvedEdit> on_base;
   try {
-    on_base = resolve_edits(request_.edits, base.lines(), locator, base_syntax);
+    on_base = resolve_on(base, binding, base_syntax);
   } catch (EditError& failure) {
-    failure.near.reset();  // Those lines are not the current version's.
+    // Those lines are not the current version's.
+    failure.near.reset();
+    failure.rival.reset();
     throw;
   }
   if (!request_.tag) shown_.note_meaning(hash_bytes(encode_requests({&request_, 1})), base_id);
@@ -62,8 +63,13 @@ std::vector<ResolvedEdit> FilePlanner::carry_from(const ObjectId& base_id, Bindi
     const LineSpan near = failure.near.value_or(LineSpan{});
     for (const Hunk& hunk : map.hunks()) {
       if (hunk.after.begin < near.begin || hunk.after.end > near.end) continue;
-      telling_rows_ = rows_around(hunk.after, current().lines());
+      add_rows_around(hunk.after, current().lines(), telling_rows_);
       break;
+    }
+    SeenLines seen = seen_lines();
+    for (const ResolvedEdit& edit :
+         knows_what_was_shown() ? on_base : std::vector<ResolvedEdit>{}) {
+      if (!edit.span.empty()) unseen_.add(seen.changed_unseen(map.region(edit.span)));
     }
     throw;
   }
@@ -75,7 +81,10 @@ std::vector<ResolvedEdit> FilePlanner::resolve_stale(FileSyntax& syntax) {
                             : "the file has changed since it was last read whole";
   const char* read_again = tag ? "check the rows below and use their header, or read the file again"
                                : "read it again, or check the rows below and use their header";
-  if (request_.remove || request_.content) throw Error(Code::stale, problem, "read it again");
+  if (request_.remove || request_.content) {
+    if (knows_what_was_shown()) unseen_ = seen_lines().changed_unseen(current().lines().all());
+    throw Error(Code::stale, problem, unseen_.empty() ? "read it again" : read_again);
+  }
 
   std::optional<ObjectId> base;
   Binding binding = Binding::tagged;
@@ -107,6 +116,7 @@ std::vector<ResolvedEdit> FilePlanner::resolve_stale(FileSyntax& syntax) {
     throw Error(Code::stale, formatted("{}, and {}", problem, cause.what()), read_again);
   }
   planned_.carried = true;
+  refuse_unseen(carried);
   if (options_.three_way) return carried;
   offer_retry(carried);
   const Error refusal(Code::stale, problem + ", but not in the lines to edit");

@@ -35,7 +35,8 @@ class HitNotes {
       // Like the rows of an edit's answer, hits never add up to a whole read.
       turn_->memory()
           .of(excerpt.file.path)
-          .show(*excerpt.version, excerpt.rows, excerpt.format, Shown::Occasion::edit);
+          .show(*excerpt.version, excerpt.rows, excerpt.format, Shown::Occasion::edit,
+                workspace_.settings().page_size == SIZE_MAX ? SIZE_MAX : kLongestRowOnPage);
     }
     held_.clear();
   }

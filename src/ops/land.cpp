@@ -1,8 +1,12 @@
 #include "hashline/ops/land.hpp"
 
+#include <cerrno>
+
 #include "courier.hpp"
 #include "hashline/ops/page.hpp"
+#include "hashline/store/files.hpp"
 #include "hashline/store/transaction.hpp"
+#include "hashline/text/strings.hpp"
 #include "showing.hpp"
 
 namespace hashline {
@@ -11,14 +15,40 @@ namespace {
 /// Where a new chain of edits starts, its versions can be rebuilt only from the first.
 void keep_start_of_chain(Turn& turn, const PlannedFile& file) {
   if (!file.from || turn.memory().of(file.from->path).last_wrote(file.before->id())) return;
-  turn.workspace().snapshots().keep(file.from->path, file.before->id(), file.before->text());
+  const Snapshots snapshots = turn.workspace().snapshots();
+  if (snapshots.wants(file.from->path, *file.before)) snapshots.keep(file.from->path, *file.before);
+}
+
+/// A file is replaced by a rename, which would pass over its permissions and its other names.
+void check_replaceable(const Repository& repository, const PlannedFile& file, Writer writer) {
+  if (!file.from || file.forced) return;
+  const std::string path = absolute_path(repository, file.from->path);
+  const std::optional<struct stat> status = stat_if_exists(path);
+  if (!status) return;
+  const bool by_agent = writer == Writer::agent;
+  if (file.to && status->st_nlink > 1) {
+    const Error error(Code::hard_link,
+                      formatted("the file has {}, which would keep the old content",
+                                counted(status->st_nlink - 1, "other hard link")),
+                      by_agent ? "force the edit to give this path a copy of its own"
+                               : "give this path a copy of its own first");
+    throw Refusal({{error, file.from->shown}}, {});
+  }
+  const bool read_only =
+      (status->st_mode & 0222) == 0 || (access(path.c_str(), W_OK) != 0 && errno == EACCES);
+  if (by_agent && read_only && (!file.to || !file.splices.empty())) {
+    const Error error(Code::read_only, "the file is read-only",
+                      "it may be generated or locked; force the edit if it should change");
+    throw Refusal({{error, file.from->shown}}, {});
+  }
 }
 
 void add_writes(const PlannedFile& file, std::vector<FileWrite>& writes) {
   const bool stays = file.from && file.to && !file.is_move();
   if (file.to) {
     writes.push_back({file.to->path, stays ? file.before : nullptr, file.after, path_of(file.from),
-                      file.permissions.value_or(file.executable ? 0777 : 0666)});
+                      file.permissions.value_or(file.executable ? 0777 : 0666),
+                      file.changes_mode ? std::optional(file.executable) : std::nullopt});
   }
   if (file.from && !stays) writes.push_back({file.from->path, file.before, nullptr});
 }
@@ -58,6 +88,11 @@ EditResult land_in_turn(Turn& turn, const Landing& landing, std::vector<PlannedF
                         std::optional<Committer>& committer) {
   EditResult result{.only_checked = landing.only_check};
   NewEdit edit(turn, landing, planned);
+  for (const PlannedFile* file : edit.files()) {
+    if (landing.place == Place::worktree)
+      check_replaceable(turn.repository(), *file, landing.writer);
+  }
+  turn.workspace().state().check_access();
   Courier courier(turn, landing, edit, result.delivery);
   courier.plan(committer);
   if (!landing.only_check && !edit.files().empty()) {

@@ -39,6 +39,7 @@ FileChange NewEdit::take_change(PlannedFile& file) const {
           .after = id_of(file.after),
           .encoding = (file.after ? file.after : file.before)->encoding(),
           .executable = file.executable,
+          .changes_mode = file.changes_mode,
           .splices = take_bytes(file.splices),
           .surroundings = std::move(surroundings),
           .request_digest = file.request_digest,

@@ -89,7 +89,7 @@ void fit_problems(std::span<Problem> problems, std::size_t page_size) {
   Page page(page_size / 2);
   for (Problem& problem : problems) {
     page.take(quote_path(problem.path).size() + one_line(problem.error.what()).size() +
-              problem.error.hint().size() + 2 * kRemark);
+              problem.error.hint().size() + 4 * kRemark);
     if (problem.excerpt) page.fit(*problem.excerpt, kLongestRowInPassing);
   }
 }

@@ -68,6 +68,20 @@ std::vector<Job> jobs_for(Turn& turn, std::vector<Request> requests, const PlanO
   return jobs;
 }
 
+/// For a refusal whose rows do not show all of its unseen lines in full.
+void say_what_is_left_to_read(Problem& problem) {
+  const Lines& lines = problem.excerpt->version->lines();
+  const LineSet left =
+      problem.unseen.without(unclipped(lines, problem.excerpt->rows, kLongestRowInPassing));
+  if (left.empty()) return;
+  const bool any_long = unclipped(lines, left, kLongestRowOnPage).size() < left.size();
+  const std::string& hint = problem.error.hint();
+  problem.error = {problem.error.code(), problem.error.what(),
+                   formatted("{}{}not all of that is shown here: read {} first{}", hint,
+                             hint.empty() ? "" : "\n", lines_named(left.extent()),
+                             any_long ? ", and a line that is clipped there on its own" : "")};
+}
+
 }  // namespace
 
 void check_new_paths(Turn& turn, const std::vector<PlannedFile>& planned, Place place) {
@@ -106,7 +120,7 @@ std::vector<PlannedFile> plan_requests(Turn& turn, std::vector<Request> requests
       const bool names_edit = about_edit != nullptr && !job.request.edits.empty();
       problems.push_back({failure, job.file.shown,
                           names_edit ? std::optional(about_edit->edit) : std::nullopt,
-                          planner.excerpt_for(failure)});
+                          planner.excerpt_for(failure), planner.unseen_lines(failure)});
       if (planner.retry()) corrected[&job] = *planner.retry();
       if (problems.size() == kMostProblems) break;
     }
@@ -125,7 +139,9 @@ std::vector<PlannedFile> plan_requests(Turn& turn, std::vector<Request> requests
   fit_problems(problems, turn.workspace().settings().page_size);
   for (Problem& problem : problems) {
     if (options.author == Author::file) problem.excerpt.reset();
-    if (const auto& excerpt = problem.excerpt) note_shown(turn, *excerpt, Shown::Occasion::aside);
+    if (!problem.excerpt) continue;
+    note_shown(turn, *problem.excerpt, Shown::Occasion::aside, kLongestRowInPassing);
+    say_what_is_left_to_read(problem);
   }
   turn.memory().save();
   throw Refusal(std::move(problems),
@@ -137,6 +153,7 @@ PlannedFile plan_transition(Turn& turn, const Transition& transition,
   const Repository& repository = turn.repository();
   PlannedFile planned{
       .executable = (transition.to ? transition.after : transition.before).executable,
+      .changes_mode = transition.changes_mode(),
       .splices =
           splices_between(transition.before.lines(), transition.after.lines(), transition.hunks),
       .hunks = transition.hunks,

@@ -6,6 +6,7 @@
 #include "hashline/ops/page.hpp"
 #include "hashline/ops/plan.hpp"
 #include "hashline/ops/recall.hpp"
+#include "hashline/store/misspelt_paths.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 #include "showing.hpp"
@@ -17,7 +18,7 @@ void select_block(Turn& turn, const Position& position, FileSyntax& syntax, File
   Excerpt& excerpt = view.excerpt;
   const Version& version = *excerpt.version;
   Recall recall(turn, excerpt.file.path);
-  Locator locator(version, turn.memory().of(excerpt.file.path), Binding::tagged,
+  Locator locator(version, turn.memory().of(excerpt.file.path), Binding::tagged, BareAnchors::any,
                   recall.finder_for(version));
   const auto extent = [&](LineList content) {
     const Edit edit{Edit::Kind::block, position, position, std::move(content)};
@@ -106,8 +107,10 @@ FileView view_file(Turn& turn, const std::string& path, const ReadOptions& optio
     document = source(file);
   }
   if (!document) {
-    throw Error(Code::not_found, formatted("there is no file {}{}", in_quotes(path),
-                                           options.place == Place::index ? " in the index" : ""));
+    throw Error(Code::not_found,
+                formatted("there is no file {}{}", in_quotes(path),
+                          options.place == Place::index ? " in the index" : ""),
+                hint_for_missing(turn.repository(), file.path));
   }
   FileView view{{std::move(file), document->version, {}, options.format}};
   select_rows(turn, options, page, view);
@@ -115,8 +118,13 @@ FileView view_file(Turn& turn, const std::string& path, const ReadOptions& optio
   if (!view.outline) page.fit(view.excerpt, view.longest_row);
   if (options.with_status) add_status(turn, view);
 
-  auto noted = start_beside(document->version->file_bytes().size(),
-                            [&] { return note_shown(turn, view.excerpt, Shown::Occasion::read); });
+  // No read shows more of a line than one of that line alone, so that counts as all of it.
+  const std::size_t counts_up_to = view.outline                    ? kLongestSignature
+                                   : view.excerpt.rows.size() == 1 ? SIZE_MAX
+                                                                   : view.longest_row;
+  auto noted = start_beside(document->version->file_bytes().size(), [&] {
+    return note_shown(turn, view.excerpt, Shown::Occasion::read, counts_up_to);
+  });
   if (view.excerpt.format != RowFormat::line) document->version->anchors();
   view.storing = noted.get();
   return view;

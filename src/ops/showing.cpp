@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "hashline/git/attributes.hpp"
+#include "hashline/ops/page.hpp"
 #include "hashline/text/strings.hpp"
 
 namespace hashline {
@@ -12,24 +14,31 @@ FileAnswer::Kind kind_of(const PlannedFile& file) {
   if (!file.from) return Kind::created;
   if (!file.to) return Kind::deleted;
   if (file.is_move()) return Kind::moved;
-  return file.splices.empty() ? Kind::unchanged : Kind::edited;
+  return file.changes_something() ? Kind::edited : Kind::unchanged;
 }
 
 }  // namespace
 
-std::future<void> note_shown(Turn& turn, const Excerpt& excerpt, Shown::Occasion occasion) {
+std::future<void> note_shown(Turn& turn, const Excerpt& excerpt, Shown::Occasion occasion,
+                             std::size_t longest_row) {
   const VersionPtr& version = excerpt.version;
-  Shown& shown = turn.memory().of(excerpt.file.path);
+  const RepoPath& path = excerpt.file.path;
+  Shown& shown = turn.memory().of(path);
+  const Snapshots snapshots = turn.workspace().snapshots();
   std::future<void> storing;
   // What the agent's own edit gave can be rebuilt from the journal.
-  if (!shown.last_wrote(version->id())) {
-    storing = turn.workspace().snapshots().keep(excerpt.file.path, version->id(), version->text());
+  if (!shown.last_wrote(version->id()) && snapshots.wants(path, *version)) {
+    // An ignored file may hold secrets. git is asked while the rows are printed.
+    storing =
+        std::async(std::launch::async, [&repository = turn.repository(), snapshots, path, version] {
+          if (ignored_among(repository, {path}).empty()) snapshots.keep(path, *version);
+        });
   }
-  shown.show(*version, excerpt.rows, excerpt.format, occasion);
+  shown.show(*version, excerpt.rows, excerpt.format, occasion, longest_row);
   return storing;
 }
 
-LineSet rows_around(LineSpan span, const Lines& lines) {
+void add_rows_around(LineSpan span, const Lines& lines, LineSet& rows) {
   constexpr std::size_t kContext = 2;
   constexpr std::size_t kEnds = 3;
   constexpr std::size_t kLongest = 10;
@@ -37,13 +46,12 @@ LineSet rows_around(LineSpan span, const Lines& lines) {
   LineSpan all{span.begin - std::min(span.begin, kContext),
                std::min(span.end + kContext, lines.size())};
   // Blank rows alone would not tell the agent where it is.
-  const auto is_blank = [&](LineSpan rows) { return trim(lines.raw(rows)).empty(); };
+  const auto is_blank = [&](LineSpan part) { return trim(lines.raw(part)).empty(); };
   if (all.begin > 0 && is_blank({all.begin, span.begin})) --all.begin;
   if (all.end < lines.size() && is_blank({span.end, all.end})) ++all.end;
-  if (span.size() <= kLongest) return LineSet(all);
-  LineSet rows({all.begin, span.begin + kEnds});
+  if (span.size() <= kLongest) return rows.add(all);
+  rows.add({all.begin, span.begin + kEnds});
   rows.add({span.end - kEnds, all.end});
-  return rows;
 }
 
 FileAnswer answer_for(const PlannedFile& file, bool only_check) {
@@ -51,6 +59,7 @@ FileAnswer answer_for(const PlannedFile& file, bool only_check) {
                     .hunks = file.hunks,
                     .warnings = file.warnings,
                     .carried = file.carried};
+  if (file.changes_mode) answer.executable = file.executable;
   if (only_check || !file.to) {
     answer.excerpt = {file.from.value_or(file.file()), file.before, {}, file.format};
     if (file.is_move()) answer.other_path = file.to->shown;
@@ -59,7 +68,7 @@ FileAnswer answer_for(const PlannedFile& file, bool only_check) {
   answer.excerpt = {*file.to, file.after, {}, file.format};
   if (file.is_move()) answer.other_path = file.from->shown;
   const Lines& lines = file.after->lines();
-  for (const Hunk& hunk : file.hunks) answer.excerpt.rows.add(rows_around(hunk.after, lines));
+  for (const Hunk& hunk : file.hunks) add_rows_around(hunk.after, lines, answer.excerpt.rows);
   for (const Warning& warning : file.warnings) {
     answer.excerpt.rows.add({warning.line, std::min(warning.line + 1, lines.size())});
   }
@@ -71,12 +80,15 @@ void note_written(Turn& turn, const PlannedFile& file, const Excerpt& excerpt, W
   Shown& shown = turn.memory().of(file.to->path);
   // Where another file was shown under the new name, its lines must not pass for this one's.
   if (file.is_move() && shown.epochs().empty()) shown = turn.memory().of(file.from->path);
-  if (writer == Writer::agent && !file.from) shown = {};
+  if (writer == Writer::agent && !file.from) {
+    shown = Shown::of_new_file(*file.after);
+  }
   if (writer == Writer::agent && file.from && !file.splices.empty()) {
     shown.edit(*file.before, *file.after, hunks_of(file.splices));
   }
   shown.show(*file.after, excerpt.rows, excerpt.format,
-             writer == Writer::agent ? Shown::Occasion::edit : Shown::Occasion::aside);
+             writer == Writer::agent ? Shown::Occasion::edit : Shown::Occasion::aside,
+             kLongestRowInPassing);
 }
 
 }  // namespace hashline

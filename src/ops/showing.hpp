@@ -8,13 +8,15 @@ namespace hashline {
 
 // What answers and refusals show, and what the agent is then known to have seen.
 
-/// Notes in the turn's memory that the agent is shown `excerpt`, and keeps its version at hand. A
-/// large one is still being stored on return, and dropping the result waits for that.
-std::future<void> note_shown(Turn& turn, const Excerpt& excerpt, Shown::Occasion occasion);
+/// Notes in the turn's memory that the agent is shown `excerpt`, with rows clipped at
+/// `longest_row`, and keeps its version at hand unless git ignores the file. That is still being
+/// stored on return, and dropping the result waits for it.
+std::future<void> note_shown(Turn& turn, const Excerpt& excerpt, Shown::Occasion occasion,
+                             std::size_t longest_row);
 
-/// Rows for the lines of `span` with two of context, or three where both are blank, and without
-/// the middle when they are many.
-LineSet rows_around(LineSpan span, const Lines& lines);
+/// Adds the lines of `span` with two of context, or three where both are blank, and without the
+/// middle when they are many.
+void add_rows_around(LineSpan span, const Lines& lines, LineSet& rows);
 
 /// Under `--check` it has no rows.
 FileAnswer answer_for(const PlannedFile& file, bool only_check);

@@ -126,7 +126,6 @@ void decode_export_keys(const Json& object, Request& request) {
     request.exact = true;
     if (!request.content) throw bad_request("'hex' must be pairs of hex digits");
   }
-  request.executable = flag_field(object, "executable");
   if (const auto result = string_field(object, "result")) {
     request.result = ObjectId::parse(*result);
     if (!request.result) throw bad_request("'result' must be a full blob ID");
@@ -158,6 +157,9 @@ Request decode_request(Json object, const std::optional<Header>& header_line) {
     request.move = unquote_path(*move).value_or(*move);
   }
   request.remove = flag_field(object, "delete");
+  if (field(object, "executable") != nullptr && !request.remove) {
+    request.executable = flag_field(object, "executable");
+  }
   request.force = flag_field(object, "force");
   request.message = string_field(object, "message").value_or("");
 
@@ -166,9 +168,10 @@ Request decode_request(Json object, const std::optional<Header>& header_line) {
     throw bad_request("'delete' cannot go with edits or 'move'");
   }
   if (request.content && !request.edits.empty()) throw bad_request("'hex' cannot go with edits");
-  if (!changes_text && !request.remove && !request.move) {
-    throw bad_request("the request asks for nothing",
-                      "give at least one edit in 'patch' or 'edits', or 'move' or 'delete'");
+  if (!changes_text && !request.remove && !request.move && !request.executable) {
+    throw bad_request(
+        "the request asks for nothing",
+        "give at least one edit in 'patch' or 'edits', or 'move', 'delete' or 'executable'");
   }
   return request;
 }

@@ -66,7 +66,7 @@ Json encode_request(const Request& request) {
         encode_edit(edit, request.dialect));
   }
   if (request.content) object["hex"] = to_hex(*request.content);
-  if (request.executable) object["executable"] = true;
+  if (request.executable) object["executable"] = *request.executable;
   if (request.force) object["force"] = true;
   if (!request.message.empty()) object["message"] = request.message;
   if (request.result) object["result"] = request.result->hex();

@@ -10,52 +10,74 @@
 namespace hashline {
 namespace {
 
-/// The start of a row, as far as it survives being retyped, clipped or re-encoded.
-std::string gist(std::string_view text) {
-  constexpr std::size_t kLength = 24;
-  std::string letters;
-  for (const char c : text) {
-    if (letters.size() == kLength) break;
-    if (std::isalnum(static_cast<unsigned char>(c)) != 0) letters += c;
-  }
-  return letters;
+std::string without_white_space(std::string_view text) {
+  std::string kept;
+  std::ranges::copy_if(text, std::back_inserter(kept),
+                       [](unsigned char c) { return std::isspace(c) == 0; });
+  return kept;
 }
 
 }  // namespace
 
-Locator::Locator(const Version& version, const Shown& shown, Binding binding, EarlierFinder earlier)
-    : version_(version), shown_(shown), binding_(binding), find_earlier_(std::move(earlier)) {}
-
-LineSpan Locator::locate(const Position& first, const Position& last) {
-  const Found begin = find(first);
-  const Found end = find(last);
-  if (end.line < begin.line) {
-    throw Error(Code::bad_request, formatted("the range runs backwards, from line {} to line {}",
-                                             begin.line + 1, end.line + 1));
+bool starts_as_told(std::string_view line, const Position& position) {
+  if (!position.text) return true;
+  std::string_view told = *position.text;
+  if (told.ends_with(kClipMarkEnd)) told = told.substr(0, told.rfind("[... "));
+  // What is not printable was shown in some other way, so the comparison ends there.
+  std::string_view rest = line;
+  while (!rest.empty() && (rest.front() == '\t' || printable_length(rest) > 0)) {
+    rest.remove_prefix(std::max<std::size_t>(printable_length(rest), 1));
   }
-  const LineSpan span{begin.line, end.line + 1};
-  for (const Earlier* earlier : {begin.seen_in, end.seen_in}) {
-    if (earlier != nullptr && !earlier->map.inverse().span(span)) {
-      throw Error(Code::stale, formatted("lines between {} and {} changed after they were shown",
-                                         first.shown(), last.shown()));
-    }
-  }
-  return span;
+  const std::string start = without_white_space(line.substr(0, line.size() - rest.size()));
+  const std::string wanted = without_white_space(told);
+  return start.starts_with(wanted) || (!rest.empty() && wanted.starts_with(start));
 }
 
-Locator::Found Locator::find(const Position& position) {
+Locator::Locator(const Version& version, const Shown& shown, Binding binding,
+                 BareAnchors bare_anchors, EarlierFinder earlier)
+    : version_(version),
+      shown_(shown),
+      binding_(binding),
+      bare_anchors_(bare_anchors),
+      find_earlier_(std::move(earlier)) {}
+
+LineSpan Locator::locate(const Position& first, const Position& last) {
+  const std::size_t begin = find(first);
+  const std::size_t end = find(last);
+  if (end < begin) {
+    throw Error(Code::bad_request,
+                formatted("the range runs backwards, from line {} to line {}", begin + 1, end + 1));
+  }
+  return {begin, end + 1};
+}
+
+bool Locator::can_name(std::size_t line) {
+  try {
+    return find({.anchor = version_.anchors()[line]}) == line;
+  } catch (const Error& error) {
+    if (!error.is_refusal()) throw;
+    return false;
+  }
+}
+
+std::size_t Locator::find(const Position& position) {
   const Found found = position.anchor ? find_anchor(*position.anchor)
                                       : Found{find_number(position.number.value_or(0))};
+  if (!found.shown && !position.number && bare_anchors_ == BareAnchors::must_be_shown) {
+    throw Error(Code::unknown_anchor,
+                formatted("no row with the anchor '{}' was shown", position.shown()),
+                "check its digits, or read the lines that you mean");
+  }
   if (position.number && *position.number != found.line + 1) {
     throw Error(Code::unknown_anchor,
                 formatted("the parts of '{}' disagree: that anchor is on line {}", position.shown(),
                           found.line + 1));
   }
-  if (position.text && !gist(version_.lines().text(found.line)).starts_with(gist(*position.text))) {
+  if (!starts_as_told(version_.lines().text(found.line), position)) {
     throw Error(Code::unknown_anchor, formatted("the line at '{}' does not read {}",
                                                 position.shown(), in_quotes(*position.text)));
   }
-  return found;
+  return found.line;
 }
 
 std::size_t Locator::find_number(std::size_t number) const {
@@ -86,8 +108,9 @@ Locator::Found Locator::find_anchor(Anchor anchor) {
   const std::optional<std::size_t> line = version_.anchors().find(anchor);
   std::span<const Epoch> epochs = shown_.epochs();
   const auto own = std::find_if(epochs.rbegin(), epochs.rend(), [&](const Epoch& epoch) {
-    return std::ranges::find(epoch.versions, version_.id()) != epoch.versions.end();
+    return epoch.find_version(version_.id()) != nullptr;
   });
+  bool shown_then = false;
   if (own != epochs.rend()) {
     // An epoch's lines are those of its last version; of earlier ones it knows only the contests.
     const bool is_last = own->version() == version_.id();
@@ -97,6 +120,7 @@ Locator::Found Locator::find_anchor(Anchor anchor) {
     }
     if (is_last && line && own->seen.contains(*line)) return {*line};
     if (own->incomplete) throw lost(anchor);
+    shown_then = !is_last && line && own->find_version(version_.id())->known.contains(*line);
     epochs = epochs.first(static_cast<std::size_t>(epochs.rend() - own) - 1);
   }
   if (const auto kept = find_before_outside_change(anchor, epochs)) return *kept;
@@ -104,7 +128,7 @@ Locator::Found Locator::find_anchor(Anchor anchor) {
     throw Error(Code::unknown_anchor, formatted("no line has the anchor '{}'", anchor.shown()));
   }
   if (shown_.incomplete()) throw lost(anchor);
-  return {*line};
+  return {*line, shown_then};
 }
 
 std::optional<Locator::Found> Locator::find_before_outside_change(Anchor anchor,
@@ -125,7 +149,7 @@ std::optional<Locator::Found> Locator::find_before_outside_change(Anchor anchor,
     }
     const std::optional<std::size_t> now = then ? earlier.map.line(*then) : std::nullopt;
     if (!now || version_.anchors().find(anchor).value_or(*now) != *now) throw lost(anchor);
-    return Found{*now, &earlier};
+    return Found{*now};
   }
   return std::nullopt;
 }

@@ -153,12 +153,12 @@ std::vector<Splice> splices_by_diff(const Lines& before, const Lines& after) {
   return splices_between(before, after, diff_lines(before, after));
 }
 
-std::vector<Splice> splices_for_content(const Lines& lines, std::string_view content) {
-  const Lines wanted(content);
+std::vector<Splice> splices_for_content(const Lines& lines, const Lines& wanted,
+                                        std::span<const Hunk> hunks) {
+  const std::string_view content = wanted.bytes();
   const bool keeps_bom = wanted.offset(0) == 0 && lines.offset(0) > 0;
   const bool keeps_ends =
       content.find("\r\n") == content.npos && lines.bytes().find("\r\n") != content.npos;
-  const std::vector<Hunk> hunks = diff_lines(lines, wanted);
   if (!keeps_bom && !keeps_ends) return splices_between(lines, wanted, hunks);
 
   const Text with_bom((keeps_bom ? std::string(kUtf8Bom) : std::string()).append(content));

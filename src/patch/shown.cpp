@@ -92,9 +92,26 @@ LineSet unpack_lines(Unpacker& in) {
 
 }  // namespace
 
+LineSet unclipped(const Lines& lines, const LineSet& rows, std::size_t longest_row) {
+  if (longest_row == SIZE_MAX) return rows;
+  LineSet whole;
+  for (const LineSpan& span : rows.spans()) {
+    for (std::size_t line = span.begin; line < span.end; ++line) {
+      if (lines.text(line).size() <= longest_row) whole.add({line, line + 1});
+    }
+  }
+  return whole;
+}
+
 const Displaced* Epoch::find_displaced(Anchor anchor) const {
   const auto entry = std::ranges::lower_bound(displaced, anchor, std::less<>(), &Displaced::anchor);
   return entry != displaced.end() && entry->anchor == anchor ? &*entry : nullptr;
+}
+
+const ShownVersion* Epoch::find_version(const ObjectId& id) const {
+  const auto found = std::find_if(versions.rbegin(), versions.rend(),
+                                  [&](const ShownVersion& shown) { return shown.id == id; });
+  return found == versions.rend() ? nullptr : &*found;
 }
 
 Epoch& Shown::enter(const Version& version) {
@@ -105,12 +122,35 @@ Epoch& Shown::enter(const Version& version) {
     epochs_.erase(epochs_.begin());
     incomplete_ = true;
   }
-  return epochs_.emplace_back(Epoch{{version.id()}});
+  Epoch& epoch = epochs_.emplace_back();
+  epoch.versions.push_back({version.id()});
+  epoch.is_start = epochs_.size() == 1;
+  return epoch;
 }
 
-void Shown::show(const Version& version, const LineSet& rows, RowFormat format, Occasion occasion) {
+Shown Shown::of_new_file(const Version& version) {
+  Shown shown;
+  shown.enter(version).versions.back().known.add(version.lines().all());
+  shown.worked_on_ = true;
+  return shown;
+}
+
+void Shown::name_from_elsewhere(const Version& version) {
+  Epoch& epoch = enter(version);
+  epoch.from_elsewhere = true;
+  // The agent had its anchors from somewhere, and may have kept any of them.
+  if (epoch.is_start) epoch.seen.add(version.lines().all());
+}
+
+void Shown::show(const Version& version, const LineSet& rows, RowFormat format, Occasion occasion,
+                 std::size_t longest_row) {
   if (!std::exchange(meaning_is_new_, false) || occasion != Occasion::aside) meaning_.reset();
   Epoch& epoch = enter(version);
+  LineSet& known = epoch.versions.back().known;
+  if (occasion == Occasion::read && std::exchange(epoch.from_elsewhere, false)) {
+    epoch.seen = epoch.seen.intersection(known);
+  }
+  known.add(unclipped(version.lines(), rows, longest_row));
   if (format != RowFormat::line) {
     epoch.seen.add(rows);
     drop_displaced_shown_in(version, rows, epoch);
@@ -118,20 +158,23 @@ void Shown::show(const Version& version, const LineSet& rows, RowFormat format, 
   if (occasion == Occasion::read) {
     read_.add(rows);
     if (read_.covers(version.lines().all())) {
-      LineSet seen = std::move(epoch.seen);
+      Epoch whole = std::move(epoch);
       *this = {};
-      enter(version).seen = std::move(seen);
+      Epoch& fresh = enter(version);
+      fresh.seen = std::move(whole.seen);
+      fresh.versions.back() = std::move(whole.versions.back());
+      fresh.is_start = whole.is_start || fresh.versions.back().known.covers(version.lines().all());
     }
+    worked_on_ = true;
   }
   only_asides_ = only_asides_ && occasion == Occasion::aside;
   saw_bare_numbers_ = saw_bare_numbers_ || format == RowFormat::line;
 }
 
 void Shown::edit(const Version& before, const Version& after, std::span<const Hunk> hunks) {
-  const bool unrecorded = epochs_.empty();
+  if (epochs_.empty()) name_from_elsewhere(before);
   Epoch& epoch = enter(before);
-  // The agent had its anchors from somewhere, and may have kept any of them.
-  if (unrecorded) epoch.seen.add(before.lines().all());
+  worked_on_ = true;
 
   const LineMap map = LineMap::around(hunks, before.lines().size());
   for (Displaced& entry : epoch.displaced) {
@@ -146,8 +189,11 @@ void Shown::edit(const Version& before, const Version& after, std::span<const Hu
   }
   if (!epoch.displaced.empty()) note_contests(after, epoch);
 
+  LineSet written;
+  for (const Hunk& hunk : hunks) written.add(hunk.after);
+  written.add(map.lines(epoch.versions.back().known));
   if (epoch.versions.size() == kMaxVersions) epoch.versions.erase(epoch.versions.begin());
-  epoch.versions.push_back(after.id());
+  epoch.versions.push_back({after.id(), std::move(written)});
   LineSet unmoved;
   for (const LineMap::Run& run : map.runs()) {
     if (run.from == run.to) unmoved.add({run.from, run.from + run.size});
@@ -168,11 +214,19 @@ bool Shown::last_wrote(const ObjectId& id) const {
 std::vector<ObjectId> Shown::versions_named(const Tag& tag) const {
   std::vector<ObjectId> named;
   for (const Epoch& epoch : epochs_) {
-    for (const ObjectId& id : epoch.versions) {
+    for (const auto& [id, known] : epoch.versions) {
       if (tag.names(id) && std::ranges::find(named, id) == named.end()) named.push_back(id);
     }
   }
   return named;
+}
+
+bool Shown::accounts_for(const std::optional<Tag>& tag) const {
+  const auto is_named = [&](const ShownVersion& shown) { return !tag || tag->names(shown.id); };
+  const auto epoch = std::find_if(epochs_.rbegin(), epochs_.rend(), [&](const Epoch& each) {
+    return std::ranges::any_of(each.versions, is_named);
+  });
+  return epoch != epochs_.rend() && !epoch->from_elsewhere;
 }
 
 std::optional<std::size_t> Shown::last_place_of(Anchor anchor) const {
@@ -191,15 +245,14 @@ std::optional<ObjectId> Shown::meaning_of(std::uint64_t request) const {
 
 std::string Shown::pack() const {
   Packer out;
-  out.number(incomplete_).number(only_asides_).number(saw_bare_numbers_);
+  out.number(incomplete_).number(only_asides_).number(saw_bare_numbers_).number(worked_on_);
   pack_lines(out, steady_);
   pack_lines(out, read_);
   out.number(epochs_.size());
   for (const Epoch& epoch : epochs_) {
-    out.number(epoch.incomplete).id(epoch.version()).number(epoch.versions.size() - 1);
-    for (const ObjectId& id : std::span(epoch.versions).first(epoch.versions.size() - 1)) {
-      out.id(id);
-    }
+    out.number(epoch.incomplete).number(epoch.is_start).number(epoch.from_elsewhere);
+    out.number(epoch.versions.size());
+    for (const auto& [id, known] : epoch.versions) pack_lines(out.id(id), known);
     pack_lines(out, epoch.seen);
     out.number(epoch.displaced.size());
     for (const Displaced& entry : epoch.displaced) {
@@ -217,14 +270,19 @@ Shown Shown::unpack(std::string_view bytes) {
   shown.incomplete_ = in.flag();
   shown.only_asides_ = in.flag();
   shown.saw_bare_numbers_ = in.flag();
+  shown.worked_on_ = in.flag();
   shown.steady_ = unpack_lines(in);
   shown.read_ = unpack_lines(in);
   shown.epochs_.resize(in.count());
   for (Epoch& epoch : shown.epochs_) {
     epoch.incomplete = in.flag();
-    ObjectId last = in.id();
-    for (std::size_t left = in.count(); left > 0; --left) epoch.versions.push_back(in.id());
-    epoch.versions.push_back(std::move(last));
+    epoch.is_start = in.flag();
+    epoch.from_elsewhere = in.flag();
+    epoch.versions.resize(in.count());
+    for (auto& [id, known] : epoch.versions) {
+      id = in.id();
+      known = unpack_lines(in);
+    }
     epoch.seen = unpack_lines(in);
     epoch.displaced.resize(in.count());
     for (Displaced& entry : epoch.displaced) {

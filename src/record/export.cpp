@@ -83,7 +83,9 @@ Request request_for(const Transition& transition) {
   if (request.remove) return request;
 
   if (transition.from && transition.from != transition.to) request.move = transition.to->text;
-  request.executable = !transition.from && transition.after.executable;
+  if (transition.from ? transition.changes_mode() : transition.after.executable) {
+    request.executable = transition.after.executable;
+  }
   request.result = transition.after.id;
   std::optional<std::vector<Edit>> edits = as_line_edits(transition);
   if (edits && (!edits->empty() || request.move)) {

@@ -55,7 +55,7 @@ JsonValue view_value(const FileView& view) {
         {{"name", definition.name},
          {"line", definition.lines.begin + 1},
          {"anchor", view.excerpt.version->anchors()[definition.lines.begin].shown()},
-         {"length", definition.lines.size()},
+         {"length", definition.is_measured ? JsonValue(definition.lines.size()) : JsonValue()},
          {"depth", definition.depth}});
   }
   return value;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "hashline/ops/page.hpp"
+#include "hashline/text/quote.hpp"
+
 #include "hashline/text/format.hpp"
 
 namespace hashline {
@@ -15,6 +18,12 @@ std::string clipped(std::string_view text, std::size_t longest) {
 Style clipping(Style style, std::size_t longest_row) {
   style.longest_row = std::min(style.longest_row, longest_row);
   return style;
+}
+
+Style in_passing(const Style& style) {
+  Style passing = clipping(style, kLongestRowInPassing);
+  passing.marks_controls = true;
+  return passing;
 }
 
 std::string header_of(const Excerpt& excerpt, const Style& style) {
@@ -39,7 +48,7 @@ void RowWriter::write(LineSpan span) {
     if (used_ + kLongestRowPrefix + text.size() >= buffer_.size()) flush();
     char* out = write_row_prefix(buffer_.data() + used_, format_, line,
                                  anchors_ != nullptr ? (*anchors_)[line] : Anchor{});
-    const bool as_it_is = !style_.terminal && text.size() <= style_.longest_row &&
+    const bool as_it_is = !is_escaped(text) && text.size() <= style_.longest_row &&
                           kLongestRowPrefix + text.size() < buffer_.size();
     if (as_it_is) {
       out = std::copy(text.begin(), text.end(), out);
@@ -51,12 +60,14 @@ void RowWriter::write(LineSpan span) {
   flush();
 }
 
+bool RowWriter::is_escaped(std::string_view text) const {
+  return style_.terminal || (style_.marks_controls && std::ranges::any_of(text, is_control));
+}
+
 void RowWriter::write_apart(std::string_view text) {
   flush();
-  if (style_.terminal || text.size() > style_.longest_row) {
-    sink_(style_.plain(clipped(text, style_.longest_row)) + '\n');
-    return;
-  }
+  if (is_escaped(text)) return sink_(for_terminal(clipped(text, style_.longest_row)) + '\n');
+  if (text.size() > style_.longest_row) return sink_(clipped(text, style_.longest_row) + '\n');
   sink_(text);
   sink_("\n");
 }

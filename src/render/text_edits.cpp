@@ -56,11 +56,15 @@ std::string render_answer(const FileAnswer& answer, bool only_checked, const Sty
                      quote_path(answer.other_path));
   }
   if (answer.kind == Kind::created && !only_checked) out += "created\n";
+  if (answer.executable) {
+    out += formatted("{} {}executable\n", only_checked ? "would be" : "now",
+                     *answer.executable ? "" : "not ");
+  }
   if (answer.carried) out += "carried from an older version\n";
   if (answer.kind == Kind::unchanged) {
     out += "no change: the file reads like that already\n";
   } else {
-    render_changed_rows(answer, clipping(style, kLongestRowInPassing), out);
+    render_changed_rows(answer, in_passing(style), out);
   }
   for (const Warning& warning : answer.warnings) {
     out += formatted("warning: line {}: {} ({})\n", warning.line + 1, warning.message,

@@ -46,7 +46,7 @@ std::string render_problem(const Problem& problem, Stakes stakes, const Style& s
                 one_line(error.what()), code_name(error.code()));
   if (!error.hint().empty()) out += indented(for_terminal(error.hint()), "hint: ");
   if (problem.excerpt) {
-    render_excerpt(*problem.excerpt, clipping(style, kLongestRowInPassing),
+    render_excerpt(*problem.excerpt, in_passing(style),
                    [&out](std::string_view text) { out += text; });
   }
   return out;

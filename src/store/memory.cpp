@@ -12,7 +12,7 @@ namespace hashline {
 namespace {
 
 /// A new format of these records takes a new folder.
-constexpr std::string_view kFolder = "shown-1";
+constexpr std::string_view kFolder = "shown-2";
 constexpr std::size_t kBucketSize = std::size_t{64} * 1024;
 
 std::string bucket_file(const StateDir& state, std::size_t number) {
@@ -38,7 +38,7 @@ void Memory::store(std::size_t number, std::string bytes) {
   const std::string file = bucket_file(*state_, number);
   if (!stat_if_exists(file) && !state_->make_folder(kFolder)) return;
   // In place, which is several times faster than a rename; the checksum tells a torn write.
-  const Fd out(open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  const Fd out = state_->open_file(file, O_WRONLY);
   if (!out || !write_frame(out.get(), bytes)) unlink(file.c_str());
 }
 
@@ -49,15 +49,13 @@ Shown& Memory::of(const RepoPath& path) {
   if (is_new) {
     bucket.stored = load(key % kBuckets);
     for (Unpacker in(bucket.stored); !in.done();) {
-      bucket.keys.push_back(in.number());
-      bucket.packed.push_back(in.string());
+      bucket.packed.push_back({in.number(), in.flag(), in.string()});
     }
   }
   const auto [record, is_fresh] = bucket.records.try_emplace(key);
-  if (const auto stored = is_fresh ? std::ranges::find(bucket.keys, key) : bucket.keys.end();
-      stored != bucket.keys.end()) {
-    record->second = Shown::unpack(bucket.packed[stored - bucket.keys.begin()]);
-  }
+  if (!is_fresh) return record->second;
+  const auto stored = std::ranges::find(bucket.packed, key, &Packed::key);
+  if (stored != bucket.packed.end()) record->second = Shown::unpack(stored->bytes);
   return record->second;
 }
 
@@ -65,11 +63,17 @@ void Memory::save() {
   for (auto& [number, bucket] : open_) {
     Packer out;
     for (const auto& [key, shown] : bucket.records) {
-      if (!shown.epochs().empty()) out.number(key).string(shown.pack());
+      if (shown.epochs().empty()) continue;
+      out.number(key).number(shown.is_worked_on()).string(shown.pack());
     }
-    for (std::size_t at = 0; at < bucket.keys.size() && out.bytes().size() < kBucketSize; ++at) {
-      const std::uint64_t key = bucket.keys[at];
-      if (!bucket.records.contains(key)) out.number(key).string(bucket.packed[at]);
+    // A search of many files must not push out those that the agent works on.
+    std::size_t worked_on_size = 0;
+    for (const auto& [key, worked_on, bytes] : bucket.packed) {
+      if (bucket.records.contains(key)) continue;
+      if (worked_on) worked_on_size += bytes.size();
+      if (out.bytes().size() < kBucketSize || (worked_on && worked_on_size < kBucketSize / 2)) {
+        out.number(key).number(worked_on).string(bytes);
+      }
     }
     if (out.bytes() != bucket.stored) store(number, out.take());
   }

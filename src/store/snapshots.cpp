@@ -8,7 +8,6 @@
 #include <tuple>
 
 #include "hashline/store/files.hpp"
-#include "hashline/text/beside.hpp"
 #include "hashline/text/hash.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/packing.hpp"
@@ -33,26 +32,28 @@ std::string file_of(const StateDir& state, std::string_view name) {
 
 }  // namespace
 
-std::future<void> Snapshots::keep(const RepoPath& path, const ObjectId& id, TextPtr text) const {
-  const std::size_t size = text->bytes().size();
-  if (!state_.writable() || size > kLargestText) return {};
-  std::string file = file_of(state_, name_start(path) + id.hex());
+bool Snapshots::wants(const RepoPath& path, const Version& version) const {
+  const std::size_t size = version.text()->bytes().size();
+  if (!state_.writable() || size > kLargestText) return false;
+  const std::string file = file_of(state_, name_start(path) + version.id().hex());
   const std::optional<struct stat> kept = stat_if_exists(file);
-  if (kept && static_cast<std::size_t>(kept->st_size) == kFrameHeaderSize + size) {
-    utimensat(AT_FDCWD, file.c_str(), nullptr, 0);
-    return {};
-  }
+  if (!kept || static_cast<std::size_t>(kept->st_size) != kFrameHeaderSize + size) return true;
+  utimensat(AT_FDCWD, file.c_str(), nullptr, 0);
+  return false;
+}
+
+void Snapshots::keep(const RepoPath& path, const Version& version) const {
+  const std::string_view text = version.text()->bytes();
+  const std::string file = file_of(state_, name_start(path) + version.id().hex());
   // Listing the folder is too slow for every call, so a share of them, by size, does it.
-  if (hash_bytes(file) % kCostBetweenPrunings < std::max(size, kLeastCost)) {
+  if (hash_bytes(file) % kCostBetweenPrunings < std::max(text.size(), kLeastCost)) {
     prune();
     // A server would otherwise keep the room that the listing took.
     malloc_trim(0);
   }
-  if (!state_.make_folder(kFolder)) return {};
-  return do_beside(size, [file = std::move(file), text = std::move(text)] {
-    const Fd out(open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
-    if (out && !write_frame(out.get(), text->bytes())) unlink(file.c_str());
-  });
+  if (!state_.make_folder(kFolder)) return;
+  const Fd out = state_.open_file(file, O_WRONLY | O_TRUNC);
+  if (out && !write_frame(out.get(), text)) unlink(file.c_str());
 }
 
 TextPtr Snapshots::find(const RepoPath& path, const ObjectId& id) const {

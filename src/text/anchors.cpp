@@ -14,6 +14,7 @@ namespace {
 constexpr std::uint32_t kShortestWidth = 4;
 constexpr std::uint32_t kLongestWidth = 8;
 constexpr std::size_t kWidestContext = 2;
+constexpr std::size_t kScansBeforeIndex = 128;
 /// All decimal digits, so never an anchor. Fresh tables and `settle` rely on its being zero.
 constexpr std::uint32_t kWaiting = 0;
 
@@ -225,7 +226,6 @@ Anchors::Anchors(const Lines& lines)
     : width_(width_for(lines.size())), values_(Rounds(lines, width_).play()) {}
 
 std::optional<std::size_t> Anchors::find(Anchor anchor) const {
-  constexpr std::size_t kScansBeforeIndex = 128;
   if (anchor.width != width_) return std::nullopt;
   if (++scans_ <= kScansBeforeIndex) {
     const auto found = std::ranges::find(values_, anchor.value);
@@ -239,6 +239,27 @@ std::optional<std::size_t> Anchors::find(Anchor anchor) const {
   const auto found = std::ranges::lower_bound(index_, std::uint64_t{anchor.value} << 32);
   if (found == index_.end() || *found >> 32 != anchor.value) return std::nullopt;
   return *found & UINT32_MAX;
+}
+
+std::vector<std::size_t> Anchors::one_digit_from(Anchor digits) const {
+  std::vector<std::size_t> lines;
+  if (digits.width != width_) return lines;
+  if (++scans_ <= kScansBeforeIndex) {
+    for (std::size_t line = 0; line < values_.size(); ++line) {
+      const std::uint32_t difference = values_[line] ^ digits.value;
+      if (difference != 0 && difference >> (std::countr_zero(difference) & ~3) < 16) {
+        lines.push_back(line);
+      }
+    }
+    return lines;
+  }
+  for (std::uint32_t shift = 0; shift < 4 * width_; shift += 4) {
+    for (std::uint32_t change = 1; change < 16; ++change) {
+      if (const auto line = find({digits.value ^ change << shift, width_})) lines.push_back(*line);
+    }
+  }
+  std::ranges::sort(lines);
+  return lines;
 }
 
 }  // namespace hashline

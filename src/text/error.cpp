@@ -9,31 +9,33 @@
 namespace hashline {
 
 std::string_view code_name(Code code) {
-  static constexpr auto kNames = std::to_array<std::string_view>({"bad_request",
-                                                                  "missing_tag",
-                                                                  "stale",
-                                                                  "unknown_anchor",
-                                                                  "unseen",
-                                                                  "near_miss",
-                                                                  "control_character",
-                                                                  "read_only",
-                                                                  "overlap",
-                                                                  "no_block",
-                                                                  "echoed_anchor",
-                                                                  "doubled_boundary",
-                                                                  "syntax",
-                                                                  "exists",
-                                                                  "not_found",
-                                                                  "outside_worktree",
-                                                                  "binary",
-                                                                  "encoding",
-                                                                  "too_large",
-                                                                  "conflict",
-                                                                  "busy",
-                                                                  "commit_failed",
-                                                                  "fatal",
-                                                                  "usage"});
-  static_assert(kNames.size() == static_cast<std::size_t>(Code::usage) + 1);
+  static constexpr std::array<std::string_view, static_cast<std::size_t>(Code::usage) + 1> kNames{
+      "bad_request",
+      "missing_tag",
+      "stale",
+      "unknown_anchor",
+      "unseen",
+      "near_miss",
+      "control_character",
+      "read_only",
+      "hard_link",
+      "overlap",
+      "no_block",
+      "echoed_anchor",
+      "doubled_boundary",
+      "syntax",
+      "exists",
+      "not_found",
+      "outside_worktree",
+      "binary",
+      "encoding",
+      "too_large",
+      "conflict",
+      "busy",
+      "commit_failed",
+      "fatal",
+      "usage"};
+  static_assert(kNames.back() == "usage");
   return kNames.at(static_cast<std::size_t>(code));
 }
 

@@ -1,6 +1,8 @@
 #include "hashline/text/line_set.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <iterator>
 
 namespace hashline {
 
@@ -16,7 +18,12 @@ void LineSet::add(LineSpan span) {
 }
 
 void LineSet::add(const LineSet& other) {
-  for (const LineSpan& span : other.spans_) add(span);
+  // In file order, so that many spans cost no more each than a few.
+  std::vector<LineSpan> all;
+  std::ranges::merge(spans_, other.spans_, std::back_inserter(all), {}, &LineSpan::begin,
+                     &LineSpan::begin);
+  spans_.clear();
+  for (const LineSpan& span : all) add(span);
 }
 
 bool LineSet::covers(LineSpan span) const {

@@ -132,7 +132,11 @@ TEST_F(Storage, TheSnapshotsLeastRecentlyReadGoFirst) {
   const Snapshots snapshots(state);
   const std::string large(32 * kMiB, 'a');
   const RepoPath path{"a"};
-  for (const char* text : {"old", "read again"}) snapshots.keep(path, id_of(text), make_text(text));
+  const auto keep = [&](const char* name, const std::string& text) {
+    const Version version(make_text(text), id_of(name));
+    if (snapshots.wants(path, version)) snapshots.keep(path, version);
+  };
+  for (const char* text : {"old", "read again"}) keep(text, text);
   const auto age_all = [&](int hours) {
     for (const fs::path& file : fs::directory_iterator(state.path("snapshots"))) {
       fs::last_write_time(file, fs::last_write_time(file) - std::chrono::hours(hours));
@@ -142,10 +146,10 @@ TEST_F(Storage, TheSnapshotsLeastRecentlyReadGoFirst) {
   box.write(state.path("snapshots/filler"), "");
   fs::resize_file(state.path("snapshots/filler"), 256 * kMiB - 40'000);
   age_all(1);
-  snapshots.keep(path, id_of("read again"), make_text("read again"));
+  keep("read again", "read again");
 
-  snapshots.keep(path, id_of("too large"), make_text(large + 'a'));
-  snapshots.keep(path, id_of("largest"), make_text(large));
+  keep("too large", large + 'a');
+  keep("largest", large);
   EXPECT_FALSE(snapshots.find(path, id_of("too large")));
   EXPECT_TRUE(snapshots.find(path, id_of("largest")));
   EXPECT_FALSE(snapshots.find(path, id_of("old")));
@@ -155,7 +159,7 @@ TEST_F(Storage, TheSnapshotsLeastRecentlyReadGoFirst) {
 TEST_F(Storage, DamagedCachesAreForgottenAndNeverBelieved) {
   box.write("a", "one\ntwo\n");
   const Sandbox::View seen = box.view("a");
-  for (const char* folder : {"snapshots", "shown-1"}) {
+  for (const char* folder : {"snapshots", "shown-2"}) {
     for (const fs::path& file : fs::directory_iterator(state.path(folder))) {
       std::string bytes = box.read(file);
       bytes[bytes.size() - 2] ^= 1;

@@ -138,6 +138,8 @@ class GitProcesses : public ::testing::Test {
 };
 
 TEST_F(GitProcesses, AReadOrAnEditStartsOne) {
+  // Before it keeps a copy of a version, it asks whether the file is ignored.
+  EXPECT_EQ(started_by({"read", "a.txt"}), (Words{"config", "check-ignore"}));
   EXPECT_EQ(started_by({"read", "a.txt"}), Words{"config"});
   EXPECT_EQ(started_by({"apply"}, replace("a.txt", 1, 1, {"x"}).dump()), Words{"config"});
 }

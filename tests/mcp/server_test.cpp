@@ -115,7 +115,7 @@ TEST_F(Mcp, AnswersAreThoseOfTheCommandLineButMemoryIsItsOwn) {
 
 TEST_F(Mcp, ReadingABlockMentionsItsDecorators) {
   repo.write("a.py", "@one\n@two\ndef f():\n    pass\n");
-  EXPECT_THAT(call("read", {{"path", "a.py"}, {"block", 3}}), HasSubstr("decorated on lines 1-2"));
+  EXPECT_THAT(call("read", {{"path", "a.py"}, {"block", 3}}), HasSubstr("decorators on lines 1-2"));
   EXPECT_THAT(repo.hashline({"read", "--block", "3", "a.py"}).errors, HasSubstr("lines 1-2"));
   EXPECT_THAT(call("read", {{"path", "a.py"}, {"block", 1}}), Not(HasSubstr("note:")));
 }

@@ -19,6 +19,10 @@ struct PlannedFile {
   VersionPtr before;
   VersionPtr after;
   bool executable = false;
+  /// Whether the file had the other mode before.
+  bool changes_mode = false;
+  /// Whether the guards were overridden.
+  bool forced = false;
   std::vector<Splice> splices;
 
   /// One for each edit as it was asked for.
@@ -32,7 +36,9 @@ struct PlannedFile {
 
   const ConfinedPath& file() const { return to ? *to : *from; }
   bool is_move() const { return from && to && from->path != to->path; }
-  bool changes_something() const { return !from || !to || is_move() || !splices.empty(); }
+  bool changes_something() const {
+    return !from || !to || is_move() || changes_mode || !splices.empty();
+  }
 };
 
 /// Who a request comes from. An agent's is bound to what the agent was shown. One from a patch

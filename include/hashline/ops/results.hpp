@@ -35,6 +35,8 @@ struct FileAnswer {
   std::vector<Warning> warnings;
   /// Whether `--3way` carried the request from an older version.
   bool carried = false;
+  /// The new mode of a file that had another.
+  std::optional<bool> executable;
 };
 
 struct CommitMade {
@@ -73,6 +75,8 @@ struct Problem {
   std::optional<std::size_t> edit;
   /// The file as it is now.
   std::optional<Excerpt> excerpt;
+  /// The lines that have to be seen before the request can succeed.
+  LineSet unseen;
 };
 
 /// A refused transaction. As an `Error` it is its first problem.

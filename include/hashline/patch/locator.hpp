@@ -12,6 +12,12 @@ namespace hashline {
 /// Whether the request named its version by a tag, or meant the one last shown.
 enum class Binding { tagged, untagged };
 
+/// Whether `line` starts with the text that came with `position`, if any did, white space aside.
+bool starts_as_told(std::string_view line, const Position& position);
+
+/// Whether an anchor without a line number has to be one that was shown.
+enum class BareAnchors { must_be_shown, any };
+
 /// Finds the lines that positions name in one version. An anchor that the agent kept from an
 /// earlier version gives the line it was last shown on, or is refused; it never binds anew.
 class Locator {
@@ -25,19 +31,25 @@ class Locator {
 
   /// `version` and `shown` must outlive the locator. `earlier` is asked only for anchors that were
   /// not shown since the last change from outside.
-  Locator(const Version& version, const Shown& shown, Binding binding, EarlierFinder earlier);
+  Locator(const Version& version, const Shown& shown, Binding binding, BareAnchors bare_anchors,
+          EarlierFinder earlier);
+
+  const Version& version() const { return version_; }
 
   /// Lines `first` to `last`. Throws `unknown_anchor`, `stale` or `bad_request`.
   LineSpan locate(const Position& first, const Position& last);
 
+  /// Whether the agent could have named `line` by its anchor alone.
+  bool can_name(std::size_t line);
+
  private:
   struct Found {
     std::size_t line = 0;
-    /// Where the agent saw the line, when that was before a change from outside.
-    const Earlier* seen_in = nullptr;
+    /// Whether the anchor was shown on it.
+    bool shown = true;
   };
 
-  Found find(const Position& position);
+  std::size_t find(const Position& position);
   std::size_t find_number(std::size_t number) const;
   Found find_anchor(Anchor anchor);
   std::optional<Found> find_before_outside_change(Anchor anchor, std::span<const Epoch> epochs);
@@ -46,6 +58,7 @@ class Locator {
   const Version& version_;
   const Shown& shown_;
   Binding binding_;
+  BareAnchors bare_anchors_;
   EarlierFinder find_earlier_;
   std::map<ObjectId, std::optional<Earlier>> earlier_;
 };

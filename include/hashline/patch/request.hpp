@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "hashline/text/error.hpp"
+#include "hashline/text/line_set.hpp"
 #include "hashline/text/rows.hpp"
 
 // The one model that both request dialects decode to.
@@ -51,7 +52,10 @@ struct Request {
   std::optional<std::string> content;
   /// Whether `content` is meant to the byte, or takes the file's line ends and BOM.
   bool exact = false;
-  bool executable = false;
+  /// The mode to give the file, if any.
+  std::optional<bool> executable;
+  /// Whether `content` came as bytes and not in JSON, where a backslash can go wrong.
+  bool is_raw = false;
 
   bool force = false;
   std::string message;
@@ -80,6 +84,10 @@ class EditError : public Error {
   std::size_t edit;
   /// The lines worth showing.
   std::optional<LineSpan> near;
+  /// The lines that the agent has to see before the edit can be made.
+  LineSet unseen;
+  /// The line that the edit may have meant instead.
+  std::optional<std::size_t> rival;
   /// The range that the edit provably meant.
   std::optional<LineSpan> meant;
 };

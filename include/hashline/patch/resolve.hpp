@@ -41,9 +41,11 @@ std::vector<ResolvedEdit> carry_edits(std::span<const Edit> edits,
 /// Makes `edit` name `lines` of `version`, in the form of position that it had.
 void rename_lines(Edit& edit, LineSpan lines, const Version& version);
 
-/// The splices that give a file `content` as its whole text. Content with no CRLF of its own takes
-/// the file's line ends, and the file keeps its BOM: the agent was shown neither.
-std::vector<Splice> splices_for_content(const Lines& lines, std::string_view content);
+/// The splices that give a file `wanted` as its whole text, whose lines differ in `hunks`. A text
+/// with no CRLF of its own takes the file's line ends, and the file keeps its BOM: the agent was
+/// shown neither.
+std::vector<Splice> splices_for_content(const Lines& lines, const Lines& wanted,
+                                        std::span<const Hunk> hunks);
 
 /// The splices that turn `before` into `after` to the byte.
 std::vector<Splice> splices_by_diff(const Lines& before, const Lines& after);

@@ -12,6 +12,9 @@
 
 namespace hashline {
 
+/// Those of `rows` that are shown in full where rows are clipped at `longest_row` bytes.
+LineSet unclipped(const Lines& lines, const LineSet& rows, std::size_t longest_row);
+
 /// An anchor that was shown, and that the agent's own edits have since parted from its line.
 struct Displaced {
   Anchor anchor;
@@ -26,10 +29,17 @@ struct Displaced {
   }
 };
 
+/// A version whose header was shown.
+struct ShownVersion {
+  ObjectId id;
+  /// The lines whose text was shown in full, or that the agent wrote.
+  LineSet known;
+};
+
 /// Versions that differ only by the agent's own edits. Lines are those of the last.
 struct Epoch {
   /// The most recent ones, oldest first; never empty.
-  std::vector<ObjectId> versions;
+  std::vector<ShownVersion> versions;
   /// The lines whose anchor was shown on them.
   LineSet seen;
   /// Sorted by anchor.
@@ -37,7 +47,15 @@ struct Epoch {
   /// Whether displaced anchors were dropped to bound the record.
   bool incomplete = false;
 
-  const ObjectId& version() const { return versions.back(); }
+  /// Whether it holds no line that someone else wrote, unseen, after the file was first shown.
+  bool is_start = false;
+  /// Whether the agent named it by a tag that it had from elsewhere, as a script does. There is
+  /// then no telling what it has seen.
+  bool from_elsewhere = false;
+
+  const ObjectId& version() const { return versions.back().id; }
+  /// The latest one with this ID, or null.
+  const ShownVersion* find_version(const ObjectId& id) const;
   const Displaced* find_displaced(Anchor anchor) const;
 };
 
@@ -47,8 +65,16 @@ class Shown {
   /// Rows shown as an aside, by a refusal or an undo, never license an untagged request.
   enum class Occasion { read, edit, aside };
 
-  /// Notes that the agent saw the header of `version`, and `rows` of it in `format`.
-  void show(const Version& version, const LineSet& rows, RowFormat format, Occasion occasion);
+  /// For a file that the agent has just made.
+  static Shown of_new_file(const Version& version);
+
+  /// Notes that the agent saw the header of `version`, and `rows` of it in `format`, clipped at
+  /// `longest_row` bytes.
+  void show(const Version& version, const LineSet& rows, RowFormat format, Occasion occasion,
+            std::size_t longest_row = SIZE_MAX);
+
+  /// Notes that the agent named `version` by a tag that it was never shown.
+  void name_from_elsewhere(const Version& version);
   /// Notes that the agent itself turned `before` into `after`.
   void edit(const Version& before, const Version& after, std::span<const Hunk> hunks);
 
@@ -64,6 +90,11 @@ class Shown {
   bool last_wrote(const ObjectId& id) const;
   /// The distinct versions shown that `tag` names, oldest first.
   std::vector<ObjectId> versions_named(const Tag& tag) const;
+  /// Whether this record tells what the agent has seen of the version that `tag` names, or else of
+  /// the last one.
+  bool accounts_for(const std::optional<Tag>& tag) const;
+  /// Whether the file was read or edited, and not just met in a search.
+  bool is_worked_on() const { return worked_on_; }
   /// Whether the number of `line` means the same line in every version shown.
   bool is_steady(std::size_t line) const { return steady_.contains(line); }
   /// Whether rows were shown with a number and no anchor.
@@ -89,6 +120,7 @@ class Shown {
   LineSet read_;
   bool incomplete_ = false;
   bool only_asides_ = true;
+  bool worked_on_ = false;
   bool meaning_is_new_ = false;
   std::optional<std::pair<std::uint64_t, ObjectId>> meaning_;
   bool saw_bare_numbers_ = false;

@@ -14,6 +14,8 @@ struct Style {
   /// A terminal would obey control characters in a file's text, so there they are escaped.
   bool terminal = false;
   bool colour = false;
+  /// Whether rows with control characters get escapes elsewhere too, so that those are noticed.
+  bool marks_controls = false;
   /// A row is cut after this many bytes, with a mark that says so.
   std::size_t longest_row = SIZE_MAX;
 

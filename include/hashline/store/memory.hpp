@@ -26,11 +26,15 @@ class Memory {
  private:
   // Many records share one file, since a search may show thousands of files at once.
   static constexpr std::size_t kBuckets = 64;
+  struct Packed {
+    std::uint64_t key = 0;
+    bool worked_on = false;
+    std::string_view bytes;
+  };
   struct Bucket {
     std::string stored;
-    /// The key of each stored record, and its bytes.
-    std::vector<std::uint64_t> keys;
-    std::vector<std::string_view> packed;
+    /// The records in `stored`, most recently touched first.
+    std::vector<Packed> packed;
     std::map<std::uint64_t, Shown> records;
   };
 

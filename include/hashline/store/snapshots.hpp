@@ -1,24 +1,25 @@
 #pragma once
 
-#include <future>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "hashline/store/state_dir.hpp"
-#include "hashline/text/text.hpp"
+#include "hashline/text/version.hpp"
 
 namespace hashline {
 
 /// A bounded cache of the versions that agents have read, so that edits can be carried from them
-/// after the file has changed. The least recently read go first. Callers hold the worktree's lock.
+/// after the file has changed. The least recently read go first. It needs no lock: a copy that is
+/// half written counts as missing.
 class Snapshots {
  public:
   explicit Snapshots(const StateDir& state) : state_(state) {}
 
-  /// A version that cannot be kept, for its size or a full disk, is passed over. A large one is
-  /// still being written on return, which needs no lock; dropping the result waits for that.
-  std::future<void> keep(const RepoPath& path, const ObjectId& id, TextPtr text) const;
+  /// Whether `version` could be kept and is not. One that is counts as read just now.
+  bool wants(const RepoPath& path, const Version& version) const;
+  /// Stores a version that is wanted. On a full disk it is passed over.
+  void keep(const RepoPath& path, const Version& version) const;
   /// Null when it is not kept.
   TextPtr find(const RepoPath& path, const ObjectId& id) const;
   std::vector<ObjectId> versions_of(const RepoPath& path) const;

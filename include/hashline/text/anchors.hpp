@@ -44,6 +44,8 @@ class Anchors {
   Anchor operator[](std::size_t line) const { return {values_[line], width_}; }
   std::size_t size() const { return values_.size(); }
   std::optional<std::size_t> find(Anchor anchor) const;
+  /// The lines whose anchor differs from `digits` in exactly one digit.
+  std::vector<std::size_t> one_digit_from(Anchor digits) const;
 
  private:
   std::uint32_t width_;

@@ -18,6 +18,7 @@ enum class Code {
   near_miss,
   control_character,
   read_only,
+  hard_link,
   overlap,
   no_block,
   echoed_anchor,

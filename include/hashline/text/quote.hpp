@@ -8,6 +8,11 @@
 
 namespace hashline {
 
+/// Whether `c` is an ASCII control character other than a tab or LF.
+constexpr bool is_control(char c) {
+  return (static_cast<unsigned char>(c) < ' ' && c != '\t' && c != '\n') || c == '\x7F';
+}
+
 /// The length of the character that `text` starts with, or 0 when that is a control character, a
 /// line separator, a direction override or not UTF-8.
 std::size_t printable_length(std::string_view text);
