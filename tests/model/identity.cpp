@@ -18,6 +18,12 @@ std::string bytes_of(const Page& page) {
   return bytes;
 }
 
+std::vector<std::string> texts_of(const Page& page) {
+  std::vector<std::string> texts;
+  for (const Line& line : page) texts.push_back(line.text);
+  return texts;
+}
+
 std::string shown(const Page& page) {
   std::string text;
   for (const Line& line : page) text += std::to_string(line.id) + '=' + line.text + '|';

@@ -18,6 +18,7 @@ struct Line {
 using Page = std::vector<Line>;
 
 std::string bytes_of(const Page& page);
+std::vector<std::string> texts_of(const Page& page);
 /// On one line, with each line's identity.
 std::string shown(const Page& page);
 std::optional<std::size_t> place_of(const Page& page, std::size_t id);
