@@ -32,6 +32,7 @@ SearchQuery query_from(const Given& given) {
                     .ignore_case = given.has("ignore-case"),
                     .whole_words = given.has("word-regexp"),
                     .invert = given.has("invert-match"),
+                    .all_as_text = given.has("text"),
                     .in_index = given.has("cached")};
   given.at_most_one_of({"basic-regexp", "extended-regexp", "fixed-strings", "perl-regexp"});
   for (const auto& [name, syntax] : kSyntaxes) {
@@ -112,7 +113,7 @@ Subcommand grep_command() {
            {"l,files-with-matches", "", "only the paths"},
            {"c,count", "", "only the paths and their number of hits"},
            {"n,line-number", "", "rows with line numbers, as line-hash"},
-           {"a,text", "", "no effect: attributes hide no text"},
+           {"a,text", "", "also search text that attributes call binary"},
            {"r,recursive", "", "no effect: folders are always searched"},
            {"H", "", "no effect: paths are always shown"},
            {"I", "", "no effect: binary files are never shown"},

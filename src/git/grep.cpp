@@ -111,8 +111,8 @@ FileHits HitStream::pop(const HitWindow& window) {
 }
 
 HitStream search_tracked(const Repository& repository, const SearchQuery& query) {
-  Command command =
-      grep_command(repository, query, query.in_index ? "--cached" : "--no-cached", "-I");
+  Command command = grep_command(repository, query, query.in_index ? "--cached" : "--no-cached",
+                                 query.all_as_text ? "-a" : "-I");
   return {{over_pathspecs(std::move(command), repository, query)}, query.only_paths};
 }
 
@@ -154,7 +154,9 @@ std::vector<ListedFile> list_files(const Repository& repository, const SearchQue
   Arguments arguments{"ls-files", "-z", "-v", "--stage", "--full-name"};
   if (!query.in_index) arguments.insert(arguments.end(), {"--others", "--exclude-standard"});
   arguments.emplace_back("--");
-  Process called_binary(repository.command({"ls-files", "-z", "--", ":(attr:-diff)"}));
+  std::optional<Process> called_binary;
+  if (!query.all_as_text)
+    called_binary.emplace(repository.command({"ls-files", "-z", "--", ":(attr:-diff)"}));
   const std::string listing =
       output_of(Process(over_pathspecs(repository.command(arguments), repository, query)));
 
@@ -166,11 +168,11 @@ std::vector<ListedFile> list_files(const Repository& repository, const SearchQue
   }
   const auto text_of = [](const ListedFile& file) -> std::string_view { return file.path.text; };
   if (!std::ranges::is_sorted(files, {}, text_of)) std::ranges::stable_sort(files, {}, text_of);
-  const std::string names = output_of(std::move(called_binary));
+  const std::string names = called_binary ? output_of(*std::move(called_binary)) : "";
   for (const std::string_view name : split(names, '\0')) {
     const auto file = std::ranges::lower_bound(files, name, {}, text_of);
     if (file != files.end() && file->path.text == name && file->kind == ListedFile::Kind::tracked) {
-      file->kind = ListedFile::Kind::overlooked;
+      file->kind = ListedFile::Kind::called_binary;
     }
   }
   return files;

@@ -129,6 +129,9 @@ Answer grep_tool(Session& session, ToolArguments& given) {
     text += formatted("[page full; narrow the search, or repeat it with skip {}]\n", *summary.next);
   } else if (summary.files == 0) {
     text += options.skip > 0 ? "no more matches\n" : "no match\n";
+    if (summary.unsearched.called_binary > 0) {
+      summary.notes.emplace_back("a file that is called binary is searched when 'paths' names it");
+    }
     if (query.syntax == SearchQuery::Syntax::perl &&
         query.patterns.front().find("\\n") != std::string::npos) {
       summary.notes.emplace_back("lines are searched one at a time, so \\n matches nothing");

@@ -1,5 +1,6 @@
 #include "tree_search.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "hashline/text/quote.hpp"
@@ -26,6 +27,11 @@ class TreeSearch {
     for (const auto& [top, pathspecs] : targets_) {
       if (grep_.summary.next) return;
       query.pathspecs = pathspecs;
+      // There is no other way to ask for a lock file that attributes call binary.
+      query.all_as_text = std::ranges::all_of(selection_.bases(), [](const std::string& base) {
+        std::error_code missing;
+        return fs::is_regular_file(base, missing);
+      });
       search(*worktrees_.find(top), query);
     }
     if (!grep_.summary.next) explain_gaps();

@@ -58,6 +58,7 @@ LineSet rows_for(const FileMatches& matches, std::size_t before, std::size_t aft
 
 void add_to(Unsearched& all, const Unsearched& more) {
   all.binary += more.binary;
+  all.called_binary += more.called_binary;
   all.symlinks += more.symlinks;
   all.absent += more.absent;
   std::ranges::copy(more.repositories, std::back_inserter(all.repositories));

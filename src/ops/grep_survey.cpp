@@ -65,6 +65,8 @@ class Surveyor {
     for (ListedFile& file : files) {
       if (file.kind == Kind::repository) {
         survey_.unsearched.repositories.push_back(absolute_path(repository_, file.path));
+      } else if (file.kind == Kind::called_binary) {
+        ++survey_.unsearched.called_binary;
       } else if (file.kind == Kind::symlink) {
         ++survey_.unsearched.symlinks;
       } else if (query_.in_index ? !survey_.as_copies.contains(file.path) : git_can_match(file)) {

@@ -24,6 +24,10 @@ std::vector<std::string> notes_of(const GrepSummary& summary) {
   std::vector<std::string> kinds;
   if (summary.files == 0 && unsearched.binary > 0)
     kinds.push_back(counted(unsearched.binary, "binary file"));
+  if (summary.files == 0 && unsearched.called_binary > 0) {
+    kinds.push_back(counted(unsearched.called_binary, "file") +
+                    " that .gitattributes calls binary");
+  }
   if (summary.files == 0 && unsearched.symlinks > 0)
     kinds.push_back(counted(unsearched.symlinks, "symlink"));
   if (unsearched.absent > 0)

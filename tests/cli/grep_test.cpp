@@ -210,8 +210,10 @@ TEST(Grep, SearchesEveryFileThatReadShows) {
   const Words all{"latin:café", "lock:café", "marked:café", "wide:café"};
   EXPECT_EQ(rows(repo, {"caf"}), all);
   repo.commit_all();
-  EXPECT_EQ(rows(repo, {"caf"}), all);
-  EXPECT_EQ(rows(repo, {"-i", "CAFÉ"}), all);
+  EXPECT_EQ(rows(repo, {"-a", "caf"}), all);
+  EXPECT_EQ(rows(repo, {"-ai", "CAFÉ"}), all);
+  EXPECT_EQ(repo.hashline({"grep", "caf", "lock"}).errors,
+            "note: not searched: 1 file that .gitattributes calls binary\n");
 }
 
 TEST(Grep, CopiesComeInOrderAndAreRemoved) {

@@ -23,6 +23,8 @@ struct SearchQuery {
   bool ignore_case = false;
   bool whole_words = false;
   bool invert = false;
+  /// Whether to search files that git's attributes call binary.
+  bool all_as_text = false;
   bool in_index = false;
   /// Whether the files are wanted without their hits.
   bool only_paths = false;
@@ -78,7 +80,8 @@ class HitStream {
   std::string complaints_;
 };
 
-/// The tracked files that the pathspecs cover, less those that git takes for binary.
+/// The tracked files that the pathspecs cover, less those that git takes for binary unless the
+/// query says otherwise.
 HitStream search_tracked(const Repository& repository, const SearchQuery& query);
 /// Exactly these files, as text.
 HitStream search_by_name(const Repository& repository, const SearchQuery& query,
@@ -91,8 +94,10 @@ struct ListedFile {
   enum class Kind {
     /// One that `search_tracked` covers.
     tracked,
-    /// Untracked, called binary by its attributes, or with changes that git is told to overlook.
+    /// Untracked, or with changes that git is told to overlook.
     overlooked,
+    /// Tracked, and binary by its attributes, which the query does not override.
+    called_binary,
     symlink,
     /// A submodule, or an untracked repository.
     repository,

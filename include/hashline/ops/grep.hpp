@@ -41,6 +41,7 @@ struct FileMatches {
 /// What a search covered and passed over.
 struct Unsearched {
   std::size_t binary = 0;
+  std::size_t called_binary = 0;
   std::size_t symlinks = 0;
   /// Files that a sparse checkout leaves out.
   std::size_t absent = 0;
