@@ -37,6 +37,7 @@ class Trials:
     header: str = ""
     anchors: list[str] = field(default_factory=list)
     by_anchor: dict[str, int] = field(default_factory=dict)
+    shown: set[int] = field(default_factory=set)
 
     def line_of(self, name: str) -> int | None:
         """A slip may also give a line number."""
@@ -48,6 +49,7 @@ class Trials:
         request = {"path": self.header, "old_range": ends, "new_lines": content}
         options = ["--check", "--syntax=off", f"--agent={agent}"]
         answer = self.box.answer("apply", *options, stdin=encoded(request))
+        self.shown.update(row["line"] - 1 for row in answer.get("lines", []))
         return bool(answer["ok"]) or answer["code"] == "doubled_boundary"
 
     def count(self, what: str, failed: bool) -> None:
@@ -75,8 +77,10 @@ class Trials:
             page = range(max(old.start - PAGE // 2, 0), old.stop + PAGE // 2)
             agent = f"part {self.tried.total()}"
             self.box.hashline("read", f"--agent={agent}", f"--lines={page[0] + 1}-{page.stop}", path)
+            self.shown = set(page)
             for wrong, line in self.slips(ends):
-                landed = line is not None and line not in page and self.lands(agent, wrong, content)
+                outside = line is not None and line not in self.shown
+                landed = outside and self.lands(agent, wrong, content)
                 self.count("wrong anchors that land outside a partial read", landed)
 
     def run(self, change: Change, hunks: list[Hunk], filler: list[bytes]) -> None:

@@ -37,7 +37,7 @@ constexpr const char* kTools = R"json([
    "path": {"type": "string", "description": "The file's whole header, ¶PATH#TAG, from the latest answer that showed it."},
    "patch": {"type": "array", "description": "Each edit has new_lines and one of old_range, block and loc.", "items": {"type": "object", "properties": {
      "old_range": {"type": "array", "items": {"type": "string"}, "description": "The anchors of the first and the last line to replace, both included."},
-     "block": {"type": "string", "description": "Replace the whole function, class or statement that opens on this anchor. An elif or else if takes the rest of its chain. Decorators above the line stay, unless the block is deleted. Blank lines around it always stay."},
+     "block": {"type": "string", "description": "Replace the whole function, class or statement that opens on this anchor. An elif or else if takes the rest of its chain. Decorators and a doc comment above the line stay, unless the block is deleted. Blank lines around it always stay."},
      "loc": {"type": "object", "description": "Insert after (append) or before (prepend) an anchor.", "properties": {"append": {"type": "string"}, "prepend": {"type": "string"}}},
      "new_lines": {"type": "array", "items": {"type": "string"}, "description": "Literal lines with their indentation, never with anchors. [] deletes."}}}},
    "tag": {"type": "string", "description": "The TAG, where path has none."},

@@ -37,7 +37,7 @@ std::vector<ResolvedEdit> FilePlanner::carry_from(const ObjectId& base_id, Bindi
   } catch (EditError& failure) {
     // Those lines are not the current version's.
     failure.near.reset();
-    failure.rival.reset();
+    failure.also_near.reset();
     throw;
   }
   if (!request_.tag) shown_.note_meaning(hash_bytes(encode_requests({&request_, 1})), base_id);

@@ -125,8 +125,8 @@ std::optional<Excerpt> FilePlanner::excerpt_for(const Error& failure) const {
     for (const LineSpan& span : unseen.spans()) add_rows_around(span, lines, excerpt.rows);
     excerpt.rows.add(unseen);
   }
-  if (about_edit != nullptr && about_edit->rival) {
-    add_rows_around({*about_edit->rival, *about_edit->rival + 1}, lines, excerpt.rows);
+  if (about_edit != nullptr && about_edit->also_near) {
+    add_rows_around({*about_edit->also_near, *about_edit->also_near + 1}, lines, excerpt.rows);
   }
   if (about_edit != nullptr && about_edit->near) {
     add_rows_around(*about_edit->near, lines, excerpt.rows);

@@ -1,6 +1,7 @@
 #include "hashline/patch/near_miss.hpp"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 
 #include "hashline/text/quote.hpp"
@@ -11,9 +12,9 @@
 namespace hashline {
 namespace {
 
-constexpr std::size_t kLeastLinesSaved = 10;
-constexpr double kLeastSimilarity = 0.45;
-constexpr double kLeastLead = 0.25;
+constexpr std::size_t kLeastLinesSaved = 20;
+constexpr double kLeastFit = 0.45;
+constexpr double kLeastLead = 0.3;
 constexpr std::size_t kMostLinesCompared = 8;
 constexpr std::size_t kMostBytesCompared = 400;
 
@@ -27,31 +28,66 @@ Bigrams bigrams_of(std::string_view line) {
   return pairs;
 }
 
-/// How much an old line is like the most similar of an edit's first new lines, from 0 to 1.
-class Likeness {
+double count_shared(const Bigrams& left, const Bigrams& right) {
+  Bigrams shared;
+  std::ranges::set_intersection(left, right, std::back_inserter(shared));
+  return static_cast<double>(shared.size());
+}
+
+/// Nothing for a blank line.
+std::optional<std::string_view> indentation_of(std::string_view line) {
+  const std::size_t end = line.find_first_not_of(" \t");
+  return end == line.npos ? std::nullopt : std::optional(line.substr(0, end));
+}
+
+/// How well an old line fits as the one that an edit's new lines replace.
+class Fit {
  public:
-  explicit Likeness(const LineList& content) {
+  static constexpr double kForIndentation = 0.3;
+  static constexpr double kBest = 1 + kForIndentation;
+
+  explicit Fit(const LineList& content)
+      : indentations_{indentation_of(content.front()), indentation_of(content.back())} {
     for (const std::string_view line :
          content.first(std::min(content.size(), kMostLinesCompared))) {
-      new_lines_.push_back(bigrams_of(line));
+      std::ranges::copy(new_lines_.emplace_back(bigrams_of(line)), std::back_inserter(all_));
     }
+    std::ranges::sort(all_);
   }
 
+  /// The mean of its similarity to the most similar new line, and of how much of it the new lines
+  /// hold, which is high for a line that was wrapped.
   double of(std::string_view line) const {
+    constexpr std::size_t kShortLine = 8;
     const Bigrams old_line = bigrams_of(line);
-    double best = 0;
+    double similarity = 0;
     for (const Bigrams& new_line : new_lines_) {
-      Bigrams shared;
-      std::ranges::set_intersection(old_line, new_line, std::back_inserter(shared));
-      if (shared.empty()) continue;
-      best = std::max(best, 2.0 * static_cast<double>(shared.size()) /
-                                static_cast<double>(old_line.size() + new_line.size()));
+      const std::size_t both = std::max<std::size_t>(old_line.size() + new_line.size(), 1);
+      similarity =
+          std::max(similarity, 2 * count_shared(old_line, new_line) / static_cast<double>(both));
     }
-    return best;
+    const double kept =
+        count_shared(old_line, all_) / static_cast<double>(std::max(old_line.size(), kShortLine));
+    const bool lines_up = std::ranges::count(indentations_, indentation_of(line)) > 0;
+    return (similarity + kept) / 2 + (lines_up ? kForIndentation : 0);
+  }
+
+  /// Whether few lines of the file fit this well. Where many do, one of them is a digit away from
+  /// any anchor.
+  bool is_rare(double fit, const Lines& lines) const {
+    constexpr std::size_t kSample = 300;
+    const std::size_t sample = std::min(kSample, lines.size());
+    std::size_t as_good = 0;
+    for (std::size_t at = 0; at < sample; ++at) {
+      as_good += of(lines.text(at * lines.size() / sample)) >= fit ? 1 : 0;
+    }
+    return as_good <= 1 + sample / 50;
   }
 
  private:
+  std::array<std::optional<std::string_view>, 2> indentations_;
   std::vector<Bigrams> new_lines_;
+  Bigrams all_;
 };
 
 /// The digits that may be mistyped: those of a bare anchor, or of a number in quotes, which is what
@@ -66,8 +102,13 @@ std::optional<Anchor> digits_of(const Position& position) {
 
 class Check {
  public:
-  Check(const Edit& edit, const ResolvedEdit& resolved, Locator& locator)
-      : edit_(edit), resolved_(resolved), locator_(locator), lines_(locator.version().lines()) {}
+  /// `replaced` are the lines that all edits of the request replace.
+  Check(const Edit& edit, const ResolvedEdit& resolved, const LineSet& replaced, Locator& locator)
+      : edit_(edit),
+        resolved_(resolved),
+        replaced_(replaced),
+        locator_(locator),
+        lines_(locator.version().lines()) {}
 
   void run() {
     const LineSpan named = resolved_.named;
@@ -97,11 +138,15 @@ class Check {
   void check_line() {
     const std::size_t named = resolved_.named.begin;
     if (edit_.lines.empty() || !digits_of(edit_.first) || !digits_of(edit_.last)) return;
-    const Likeness likeness(edit_.lines);
-    const double needed = std::max(kLeastSimilarity, likeness.of(lines_.text(named)) + kLeastLead);
-    if (needed > 1) return;
-    refuse_if(edit_.first, named, "which is unlike the new text",
-              [&](std::size_t line) { return likeness.of(lines_.text(line)) >= needed; });
+    const Fit fit(edit_.lines);
+    const double needed = fit.of(lines_.text(named)) + kLeastLead;
+    if (needed > Fit::kBest) return;
+    refuse_if(edit_.first, named, "which is unlike the new text", [&](std::size_t line) {
+      // A line that another edit replaces is not the one that this edit means.
+      if (replaced_.contains(line) && !resolved_.span.contains(line)) return false;
+      const double rival = fit.of(lines_.text(line));
+      return rival >= std::max(needed, kLeastFit) && fit.is_rare(rival, lines_);
+    });
   }
 
   template <typename Fits>
@@ -121,14 +166,16 @@ class Check {
                      position.shown(), named + 1, why, anchors[line].shown(), line + 1),
            formatted("say which line you mean, as \"{}\" or \"{}\"", numbered(line),
                      numbered(named))},
-          resolved_.index, LineSpan{named, named + 1});
-      refusal.rival = line;
+          resolved_.index, LineSpan{line, line + 1});
+      // Showing a line that was not shown would let the same request through.
+      if (locator_.can_name(named)) refusal.also_near = named;
       throw EditError(refusal);
     }
   }
 
   const Edit& edit_;
   const ResolvedEdit& resolved_;
+  const LineSet& replaced_;
   Locator& locator_;
   const Lines& lines_;
 };
@@ -137,8 +184,10 @@ class Check {
 
 void refuse_near_misses(std::span<const Edit> edits, std::span<const ResolvedEdit> resolved,
                         Locator& locator) {
+  LineSet replaced;
+  for (const ResolvedEdit& edit : resolved) replaced.add(edit.span);
   for (const ResolvedEdit& edit : resolved) {
-    if (edits[edit.index].names_lines()) Check(edits[edit.index], edit, locator).run();
+    if (edits[edit.index].names_lines()) Check(edits[edit.index], edit, replaced, locator).run();
   }
 }
 

@@ -86,8 +86,8 @@ class EditError : public Error {
   std::optional<LineSpan> near;
   /// The lines that the agent has to see before the edit can be made.
   LineSet unseen;
-  /// The line that the edit may have meant instead.
-  std::optional<std::size_t> rival;
+  /// A second line worth showing.
+  std::optional<std::size_t> also_near;
   /// The range that the edit provably meant.
   std::optional<LineSpan> meant;
 };
