@@ -73,6 +73,10 @@ bool rename_without_replacing(const std::string& from, const std::string& to) {
   return errno == EINVAL && link(from.c_str(), to.c_str()) == 0 && unlink(from.c_str()) == 0;
 }
 
+bool exchange_files(const std::string& one, const std::string& other) {
+  return renameat2(AT_FDCWD, one.c_str(), AT_FDCWD, other.c_str(), RENAME_EXCHANGE) == 0;
+}
+
 void link_or_copy(const std::string& from, const std::string& to) {
   // Linux says that the file is missing when it is replaced during the call.
   constexpr int kAttempts = 10;

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <set>
+#include <tuple>
 
 #include "hashline/store/files.hpp"
 #include "hashline/store/journal.hpp"
@@ -131,14 +132,38 @@ class Executor {
       if (before && file.backup.empty()) {
         replaced_ = Fd(open(file.path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
       }
-      if (before && !file_holds(file.path, before->file_bytes())) {
+      if (!before) {
+        replace(file);
+      } else if (!file_holds(file.path, before->file_bytes()) ||
+                 !replace_unchanged(file, before->file_bytes())) {
         throw Error(Code::stale,
                     formatted("{} changed while the edit was being written", shown(file)),
                     "read it again");
       }
-      replace(file);
     }
     if (lock) lock->replace_index();
+  }
+
+  /// An editor may save between a comparison and a rename. So the file that was taken away is
+  /// compared once more, and put back if it has changed.
+  bool replace_unchanged(const Intent::File& file, std::string_view before) const {
+    if (!file.after) {
+      replace(file);
+      if (file_holds(file.backup, before)) return true;
+      std::ignore = rename_without_replacing(file.backup, file.path);
+      return false;
+    }
+    // Recovery tells the two files apart by their content.
+    if (file.before == file.after || !exchange_files(file.staged, file.path)) {
+      replace(file);
+      return true;
+    }
+    if (file_holds(file.staged, before)) {
+      unlink(file.staged.c_str());
+      return true;
+    }
+    if (!exchange_files(file.staged, file.path)) throw system_failure("restore", file.path);
+    return false;
   }
 
   void replace(const Intent::File& file) const {
@@ -157,26 +182,27 @@ class Executor {
     }
   }
 
-  bool holds(const Intent::File& file, const std::optional<ObjectId>& id) const {
-    const std::optional<struct stat> status = stat_if_exists(file.path);
+  bool holds(const std::string& path, const std::optional<ObjectId>& id) const {
+    const std::optional<struct stat> status = stat_if_exists(path);
     if (!status || !id) return !status && !id;
-    const auto bytes = S_ISREG(status->st_mode) ? read_if_readable(file.path) : std::nullopt;
+    const auto bytes = S_ISREG(status->st_mode) ? read_if_readable(path) : std::nullopt;
     return bytes && ObjectId::of_blob(*bytes, repository_.format()) == id;
   }
 
   /// Told by the scratch files, which nobody else touches.
-  static bool was_replaced(const Intent::File& file) {
-    return file.after ? !stat_if_exists(file.staged) : stat_if_exists(file.backup).has_value();
+  bool was_replaced(const Intent::File& file) const {
+    return file.after ? !holds(file.staged, file.after) : stat_if_exists(file.backup).has_value();
   }
 
   /// Nobody was told that the edit succeeded, so a part of it goes back, unless someone has built
   /// on that part. A file that was put back to its old content says that nobody wants the rest.
   bool should_finish() const {
-    if (std::ranges::all_of(intent_.files, was_replaced)) return true;
+    const auto is_done = [this](const Intent::File& file) { return was_replaced(file); };
+    if (std::ranges::all_of(intent_.files, is_done)) return true;
     bool built_on = false;
     for (const Intent::File& file : intent_.files) {
-      if (!was_replaced(file) || holds(file, file.after)) continue;
-      if (holds(file, file.before)) return false;
+      if (!was_replaced(file) || holds(file.path, file.after)) continue;
+      if (holds(file.path, file.before)) return false;
       built_on = true;
     }
     return built_on;
@@ -185,7 +211,7 @@ class Executor {
   /// Leaves out a file, or the index, that someone else has changed.
   void roll_forward() const {
     for (const Intent::File& file : intent_.files) {
-      if (was_replaced(file) || !holds(file, file.before)) continue;
+      if (was_replaced(file) || !holds(file.path, file.before)) continue;
       make_folders(parent_of(file.path));
       replace(file);
     }
@@ -194,7 +220,7 @@ class Executor {
   }
 
   void restore(const Intent::File& file) const {
-    if (!was_replaced(file) || !holds(file, file.after)) return;
+    if (!was_replaced(file) || !holds(file.path, file.after)) return;
     // `git clean` takes a folder that a removal left empty.
     if (!file.after) make_folders(parent_of(file.path));
     const bool restored = file.before ? std::rename(file.backup.c_str(), file.path.c_str()) == 0

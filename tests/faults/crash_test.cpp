@@ -230,6 +230,22 @@ INSTANTIATE_TEST_SUITE_P(
                       Scenario{"commit", {"commit"}, written, committed}),
     ::testing::PrintToStringParamName());
 
+TEST_F(Crash, ASaveInTheLastInstantStands) {
+  const std::string deletion = box.outside("deletion");
+  for (const char* save : {"save", "save-anew"}) {
+    for (const std::string& request : {request_file, deletion}) {
+      go_back_to(absent);
+      box.write(deletion, Json{{"path", box.view("a.txt").header}, {"delete", true}}.dump());
+      Files expected = worktree();
+      expected["a.txt"] = "saved\n";
+      EXPECT_THAT(run_with(save, 1, {"apply", request}).value().errors,
+                  HasSubstr("changed while the edit was being written"));
+      EXPECT_EQ(worktree(), expected);
+      EXPECT_THAT(leftovers(), IsEmpty());
+    }
+  }
+}
+
 TEST_F(Crash, AKillDuringRecoveryChangesNothingAboutItsOutcome) {
   const Words command{"apply", "--stage", request_file};
   for (std::uint64_t step = 1; !HasFailure() && killed_at(step, absent, command); step += kStride) {

@@ -7,6 +7,8 @@
 //                  full: the disk is full from there on, for git too. A step is any call that may
 //                        need room. As where files are copied on write, that includes overwrites.
 //                  full-once: the disk is full for that step alone.
+//                  save: an editor saves a.txt in place just before it is first renamed, or renamed
+//                        over. save-anew: likewise, as a new file.
 
 // The checked variants of `open` are inline, and could not be defined here.
 #undef _FORTIFY_SOURCE
@@ -30,7 +32,7 @@
 
 namespace {
 
-enum class Kind { none, kill, full, full_once };
+enum class Kind { none, kill, full, full_once, save, save_anew };
 
 Kind kind = Kind::none;
 std::uint64_t faulty_step = 0;
@@ -48,6 +50,7 @@ __attribute__((constructor)) void set_up() {
   steps = static_cast<std::uint64_t*>(shared);
   faulty_step = std::strtoull(std::getenv("FAULT_STEP"), nullptr, 10);
   kind = name == "kill" ? Kind::kill : name == "full" ? Kind::full : Kind::full_once;
+  if (name.starts_with("save")) kind = name == "save" ? Kind::save : Kind::save_anew;
 }
 
 std::uint64_t next_step() {
@@ -61,7 +64,7 @@ void may_die() {
 /// Takes a step. True, with `errno` set, when it must fail.
 bool fails(bool needs_room) {
   may_die();
-  if (!needs_room || kind == Kind::none || kind == Kind::kill) return false;
+  if (!needs_room || (kind != Kind::full && kind != Kind::full_once)) return false;
   const std::uint64_t step = next_step();
   if (kind == Kind::full ? step < faulty_step : step != faulty_step) return false;
   errno = ENOSPC;
@@ -70,6 +73,15 @@ bool fails(bool needs_room) {
 
 bool is_new(const char* path) {
   return faccessat(AT_FDCWD, path, F_OK, AT_SYMLINK_NOFOLLOW) != 0;
+}
+
+void may_save(const char* path) {
+  if (kind != Kind::save && kind != Kind::save_anew) return;
+  if (!std::string_view(path).ends_with("/a.txt") || next_step() != faulty_step) return;
+  if (kind == Kind::save_anew) REAL(unlink)(path);
+  const int file = REAL(open)(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+  REAL(write)(file, "saved\n", 6);
+  close(file);
 }
 
 int open_file(const char* path, int flags, va_list rest) {
@@ -117,11 +129,14 @@ int link(const char* from, const char* to) noexcept {
 }
 
 int rename(const char* from, const char* to) noexcept {
+  may_save(from);
+  may_save(to);
   return fails(is_new(to)) ? -1 : REAL(rename)(from, to);
 }
 
 int renameat2(int from_folder, const char* from, int to_folder, const char* to,
               unsigned flags) noexcept {
+  may_save(to);
   return fails(is_new(to)) ? -1 : REAL(renameat2)(from_folder, from, to_folder, to, flags);
 }
 

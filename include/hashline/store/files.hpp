@@ -34,6 +34,9 @@ bool file_holds(const std::string& path, std::string_view bytes);
 /// False, with `errno` set, on failure; `EEXIST` when `to` exists.
 [[nodiscard]] bool rename_without_replacing(const std::string& from, const std::string& to);
 
+/// Gives each of two files the other's name, at one instant. Not every file system can.
+[[nodiscard]] bool exchange_files(const std::string& one, const std::string& other);
+
 /// Makes `to` a hard link to `from` or, where there are none, a copy with its mode and time.
 void link_or_copy(const std::string& from, const std::string& to);
 
