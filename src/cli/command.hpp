@@ -25,6 +25,10 @@ class Context {
   /// The same flags, over another repository's configuration.
   Settings settings(const Config& config) const;
   Workspace& workspace();
+  /// Once the answer is out.
+  void tidy_up() {
+    if (workspace_) workspace_->tidy_up();
+  }
   /// Hands the workspace what was started before it, so this comes before all of the above.
   void use(HeadStart head_start) { head_start_ = std::move(head_start); }
 

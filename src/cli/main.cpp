@@ -114,8 +114,15 @@ class Invocation {
       return Exit::done;
     }
     Context context(given, out_);
-    const Exit exit = command_->run(context);
-    out_.finish();
+    Exit exit = Exit::done;
+    try {
+      exit = command_->run(context);
+      out_.finish();
+    } catch (...) {
+      context.tidy_up();  // A refusal shows rows too.
+      throw;
+    }
+    context.tidy_up();
     // The context holds only memory by now, and a syntax tree is slow to free node by node.
     std::exit(static_cast<int>(exit));
   }

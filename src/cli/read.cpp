@@ -1,3 +1,5 @@
+#include <future>
+
 #include "command.hpp"
 #include "hashline/render/json.hpp"
 #include "hashline/text/quote.hpp"
@@ -22,6 +24,11 @@ Exit run(Context& context) {
   options.format = context.workspace().settings().format;
 
   const ReadResult result = read_files(context.workspace(), given.operands(), options);
+  // Copies of new versions are stored while the rows are printed.
+  std::future<void> storing;
+  if (context.workspace().has_versions_to_keep()) {
+    storing = std::async(std::launch::async, [&context] { context.tidy_up(); });
+  }
   if (context.json()) {
     write_json(result, context.out.sink());
   } else {

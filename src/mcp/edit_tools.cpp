@@ -173,7 +173,7 @@ Answer undo_tool(Session& session, ToolArguments& given) {
   options.stage = workspace->settings().stage;
   options.commit = workspace->settings().commit;
   Answer answer = answer_for(*workspace, undo_edit(*workspace, options));
-  workspace->hold_replaced();
+  workspace->tidy_up();
   return answer;
 }
 

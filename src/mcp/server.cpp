@@ -213,13 +213,12 @@ std::string Server::handle(std::string_view line, Client* client) {
 }
 
 void Server::tidy_up() {
-  if (Workspace* current = session_->worktrees.current()) current->hold_replaced();
+  if (Workspace* current = session_->worktrees.current()) current->tidy_up();
 }
 
 bool Server::can_work_ahead() const {
   Workspace* current = session_->worktrees.current();
-  return current != nullptr && current->settings().syntax != SyntaxPolicy::off &&
-         current->cache().can_parse_ahead();
+  return current != nullptr && current->cache().can_parse_ahead();
 }
 
 void Server::work_ahead() {

@@ -123,10 +123,10 @@ FileView view_file(Turn& turn, const std::string& path, const ReadOptions& optio
                                    : view.excerpt.rows.size() == 1 ? SIZE_MAX
                                                                    : view.longest_row;
   auto noted = start_beside(document->version->file_bytes().size(), [&] {
-    return note_shown(turn, view.excerpt, Shown::Occasion::read, counts_up_to);
+    note_shown(turn, view.excerpt, Shown::Occasion::read, counts_up_to);
   });
   if (view.excerpt.format != RowFormat::line) document->version->anchors();
-  view.storing = noted.get();
+  noted.get();
   return view;
 }
 

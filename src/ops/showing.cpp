@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "hashline/git/attributes.hpp"
 #include "hashline/ops/page.hpp"
 #include "hashline/text/strings.hpp"
 
@@ -19,23 +18,16 @@ FileAnswer::Kind kind_of(const PlannedFile& file) {
 
 }  // namespace
 
-std::future<void> note_shown(Turn& turn, const Excerpt& excerpt, Shown::Occasion occasion,
-                             std::size_t longest_row) {
+void note_shown(Turn& turn, const Excerpt& excerpt, Shown::Occasion occasion,
+                std::size_t longest_row) {
   const VersionPtr& version = excerpt.version;
   const RepoPath& path = excerpt.file.path;
   Shown& shown = turn.memory().of(path);
-  const Snapshots snapshots = turn.workspace().snapshots();
-  std::future<void> storing;
   // What the agent's own edit gave can be rebuilt from the journal.
-  if (!shown.last_wrote(version->id()) && snapshots.wants(path, *version)) {
-    // An ignored file may hold secrets. git is asked while the rows are printed.
-    storing =
-        std::async(std::launch::async, [&repository = turn.repository(), snapshots, path, version] {
-          if (ignored_among(repository, {path}).empty()) snapshots.keep(path, *version);
-        });
+  if (!shown.last_wrote(version->id()) && turn.workspace().snapshots().wants(path, *version)) {
+    turn.workspace().keep_later(path, version);
   }
   shown.show(*version, excerpt.rows, excerpt.format, occasion, longest_row);
-  return storing;
 }
 
 void add_rows_around(LineSpan span, const Lines& lines, LineSet& rows) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <future>
-
 #include "hashline/ops/plan.hpp"
 
 namespace hashline {
@@ -9,10 +7,10 @@ namespace hashline {
 // What answers and refusals show, and what the agent is then known to have seen.
 
 /// Notes in the turn's memory that the agent is shown `excerpt`, with rows clipped at
-/// `longest_row`, and keeps its version at hand unless git ignores the file. That is still being
-/// stored on return, and dropping the result waits for it.
-std::future<void> note_shown(Turn& turn, const Excerpt& excerpt, Shown::Occasion occasion,
-                             std::size_t longest_row);
+/// `longest_row`, and keeps its version at hand unless git ignores the file. The workspace waits
+/// for that once the answer is out.
+void note_shown(Turn& turn, const Excerpt& excerpt, Shown::Occasion occasion,
+                std::size_t longest_row);
 
 /// Adds the lines of `span` with two of context, or three where both are blank, and without the
 /// middle when they are many.

@@ -13,10 +13,27 @@ Workspace::Workspace(Repository repository, Settings settings, Caller caller, He
       state_(repository_),
       memory_(caller == Caller::command ? Memory(state_, settings_.agent) : Memory()) {}
 
+void Workspace::tidy_up() {
+  replaced_ = Fd();
+  const std::map<RepoPath, VersionPtr> versions = std::exchange(to_keep_, {});
+  PathSet paths;
+  for (const auto& [path, version] : versions) paths.insert(path);
+  try {
+    // An ignored file may hold secrets.
+    const PathSet ignored = ignored_among(repository_, paths);
+    for (const auto& [path, version] : versions) {
+      if (!ignored.contains(path)) snapshots().keep(path, *version);
+    }
+  } catch (const Error&) {
+    // The answer is out, and without a copy a stale request is only refused.
+  }
+}
+
 Turn::Turn(Workspace& workspace)
     : workspace_(workspace),
       lock_(workspace.repository().git_dir()),
       attributes_(workspace.repository(), AttributeReader::Index::skipped) {
+  workspace.tidy_up();
   recover_transaction(workspace.repository(), workspace.state());
 }
 

@@ -33,8 +33,6 @@ struct FileView {
   LineSpan decorators;
   /// Where its rows must be clipped to fit the page.
   std::size_t longest_row = SIZE_MAX;
-  /// The copy for `--3way` is stored while the rows are printed, and the view's end waits for it.
-  std::future<void> storing;
 };
 
 /// One file that cannot be read does not keep the others from being shown.

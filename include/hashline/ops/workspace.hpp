@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -37,7 +38,12 @@ class Workspace {
   void set_page_size(std::size_t size) { settings_.page_size = size; }
 
   /// Holds the file that an edit replaced, and lets go of the one before.
-  void hold_replaced(Fd file = Fd()) { replaced_ = std::move(file); }
+  void hold_replaced(Fd file) { replaced_ = std::move(file); }
+  /// Has `tidy_up` add a version to the snapshots, unless git ignores its file.
+  void keep_later(const RepoPath& path, VersionPtr version) { to_keep_[path] = std::move(version); }
+  bool has_versions_to_keep() const { return !to_keep_.empty(); }
+  /// Does what could wait until the caller had its answer. Call it before the process ends.
+  void tidy_up();
 
  private:
   friend class Turn;
@@ -50,6 +56,7 @@ class Workspace {
   Memory memory_;
   VersionCache cache_;
   Fd replaced_;
+  std::map<RepoPath, VersionPtr> to_keep_;
 };
 
 /// A caller's turn in the worktree. It holds the lock, starts by finishing whatever a killed
