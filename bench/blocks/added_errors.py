@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the syntax check on real commits.
 
-Usage: added_errors.py DRIVER CHECK_DRIVER COMMITS REPOSITORY...
+Usage: added_errors.py DRIVER COMMITS REPOSITORY...
 
 Committed changes are taken to be valid, so an error found in one is a false alarm. Each changed
 file is also broken, by doubling and by dropping the closer of a block, which should be noticed.
@@ -55,14 +55,14 @@ def breakages(text: str, blocks: Any, chance: random.Random) -> list[tuple[Edit,
             ((index, 1, []), range(first, index + 2))]
 
 
-def measure(driver: Driver, check: Driver, repository: str, commits: str,
+def measure(driver: Driver, repository: str, commits: str,
             counts: defaultdict[str, Counter[str]]) -> None:
     chance = random.Random(0)
     for path, blob, edits in changes(repository, commits):
-        if check.ask(path=path, text="", edits=[]) is None:
+        if driver.ask(path=path, text="", edits=[]) is None:
             continue
         text = git(repository, "cat-file", "blob", blob)
-        answer = check.ask(path=path, text=text, edits=edits)
+        answer = driver.ask(path=path, text=text, edits=edits)
         if answer is None or answer["language"] in ("HTML", "Markdown"):
             continue
         tally = counts[answer["language"]]
@@ -71,22 +71,22 @@ def measure(driver: Driver, check: Driver, repository: str, commits: str,
             print(f"{repository}: {path} from {blob[:12]}: {answer}", file=sys.stderr)
         blocks = driver.ask(path=path, text=text)
         for edit, right_lines in breakages(text, blocks, chance) if blocks else []:
-            answer = check.ask(path=path, text=text, edits=[edit])
+            answer = driver.ask(path=path, text=text, edits=[edit])
             tally.update([f"breakage {outcome(answer)}"])
             tally["right line"] += answer["added"] in right_lines
             if not answer["added"]:
                 print(f"{repository}: {path} from {blob[:12]}: missed {edit}", file=sys.stderr)
 
 
-def main(program: str, check_program: str, commits: str, *repositories: str) -> None:
-    driver, check = Driver(program), Driver(check_program)
+def main(program: str, commits: str, *repositories: str) -> None:
+    driver = Driver(program)
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for repository in repositories:
-        measure(driver, check, repository, commits, counts)
+        measure(driver, repository, commits, counts)
     counts["all"] = sum(counts.values(), Counter())
     for language, tally in sorted(counts.items()):
         print(language, dict(sorted(tally.items())))
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]) if len(sys.argv) >= 5 else __doc__)
+    sys.exit(main(*sys.argv[1:]) if len(sys.argv) >= 4 else __doc__)

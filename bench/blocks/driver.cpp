@@ -6,11 +6,17 @@
 // A block is [first deleted line, first replaced line, last line], or the reason for its refusal.
 // `hints` has the ranges that refusals offer, by line. A definition is [depth, name, first line,
 // last line or null].
+//
+//   {"path": P, "text": T, "edits": [...]} -> {"added": line or null, "cause": C, "proven": bool}
+//
+// An edit is [index of its first line, number of lines removed, [new lines]]. Both answers also
+// have the file's "language". A file without one gets null.
 
 #include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "hashline/syntax/block.hpp"
+#include "hashline/syntax/check.hpp"
 #include "hashline/syntax/outline.hpp"
 
 namespace hashline {
@@ -42,14 +48,37 @@ json describe_blocks(const SyntaxTree& tree, const Lines& lines) {
           {"hints", hints}};
 }
 
+json describe_check(std::string_view path, const Lines& before, const json& requested) {
+  std::vector<LineEdit> edits;
+  for (const json& edit : requested) {
+    const std::size_t first = edit.at(0);
+    edits.push_back({{first, first + edit.at(1).get<std::size_t>()},
+                     edit.at(2).get<std::vector<std::string>>()});
+  }
+  const std::vector<Splice> splices = make_splices(before, edits);
+  const std::string new_text = apply_splices(before.bytes(), splices);
+
+  json result{{"added", nullptr}};
+  if (const auto error = added_error({path, before, Lines(new_text), splices})) {
+    result.update({{"added", error->line + 1}, {"cause", error->cause}, {"proven", error->proven}});
+  }
+  return result;
+}
+
 json answer(const json& request) {
-  const Language* language = language_for(request.at("path").get<std::string>());
+  const std::string path = request.at("path");
+  const Language* language = language_for(path);
   if (language == nullptr) return nullptr;
   const std::string text = request.at("text");
   const Lines lines(text);
-  const std::optional<SyntaxTree> tree = SyntaxTree::parse(*language, lines);
-  if (!tree) return nullptr;
-  json result = describe_blocks(*tree, lines);
+  json result;
+  if (request.contains("edits")) {
+    result = describe_check(path, lines, request["edits"]);
+  } else if (const std::optional<SyntaxTree> tree = SyntaxTree::parse(*language, lines)) {
+    result = describe_blocks(*tree, lines);
+  } else {
+    return nullptr;
+  }
   result["language"] = language_name(*language);
   return result;
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Holds the checks of random one-line edits against Python's own parser.
 
-Usage: python_edits.py CHECK_DRIVER FOLDER EDITS_PER_FILE
+Usage: python_edits.py DRIVER FOLDER EDITS_PER_FILE
 """
 
 import ast

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks each file as if it were written anew. Usage: whole_files.py CHECK_DRIVER FOLDER...
+"""Checks each file as if it were written anew. Usage: whole_files.py DRIVER FOLDER...
 
 The files are taken to be valid. Each alarm is listed, since a project's tests may hold files that
 are broken on purpose.
@@ -13,10 +13,9 @@ from driver import Driver, texts_in
 
 
 def outcome(answer: dict[str, object]) -> str:
-    """An alarm is a refusal unless the driver says that it has no proof."""
     if not answer["added"]:
         return "passed"
-    return "refused" if answer.get("proven", True) else "warned"
+    return "refused" if answer["proven"] else "warned"
 
 
 def main(program: str, *folders: str) -> None:
