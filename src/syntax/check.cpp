@@ -9,7 +9,10 @@
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 #include "json.hpp"
+#include "language_row.hpp"
+#include "layout.hpp"
 #include "second_opinion.hpp"
+#include "unseen_macros.hpp"
 #include "words.hpp"
 
 namespace hashline {
@@ -40,6 +43,23 @@ bool is_suspect(const Fault& fault) {
   return fault.kind == Fault::Kind::suspect;
 }
 
+/// The lines that start a merge conflict or a Markdown code fence, outside strings and comments.
+std::vector<Fault> pasted_marks(const Lines& lines, const Lexed& lexed) {
+  std::vector<Fault> faults;
+  for (std::size_t line = 0; line < lines.size(); ++line) {
+    const std::size_t at = lines.offset(line);
+    const bool is_fence = lines.bytes().substr(at).starts_with("```");
+    if (!is_fence && !lines.bytes().substr(at).starts_with("<<<<<<< ")) continue;
+    const syntax::Literal* literal = syntax::literal_at(lexed.literals, at);
+    if (literal != nullptr && literal->begin < at) continue;
+    // Where backticks quote, two fences make three strings.
+    faults.push_back(
+        {literal != nullptr ? Fault::Kind::suspect : Fault::Kind::rule, at,
+         is_fence ? "this line is a Markdown code fence" : "this line is a merge conflict marker"});
+  }
+  return faults;
+}
+
 class Check {
  public:
   Check(const Language& language, const TextChange& change) : language_(language), change_(change) {
@@ -62,8 +82,9 @@ class Check {
     const std::optional<Lexed> before = lexed(change_.before, dialect_);
     if (!before || after->faults.size() <= before->faults.size()) return std::nullopt;
 
-    const bool proven = std::ranges::all_of(before->faults, is_suspect) && !after->preprocessed &&
-                        !std::ranges::all_of(after->faults, is_suspect);
+    const bool proven = std::ranges::all_of(before->faults, is_suspect) &&
+                        !std::ranges::all_of(after->faults, is_suspect) &&
+                        !macros_may_explain(*before, *after);
     if (proven) std::erase_if(after->faults, is_suspect);
     if (grammar_overrules(after->faults.front())) return std::nullopt;
     const Fault fault = syntax::fault_to_blame(change_, *before, *after);
@@ -74,11 +95,24 @@ class Check {
  private:
   std::optional<Lexed> lexed(const Lines& lines, std::optional<JsonDialect> dialect) const {
     std::optional<Lexed> lexed = syntax::lex(language_, lines.bytes());
-    if (lexed && dialect) {
+    if (!lexed) return std::nullopt;
+    const std::vector<Fault> marks = pasted_marks(lines, *lexed);
+    if (dialect) {
       std::vector<Fault> more = syntax::json_faults(lines.bytes(), *lexed, *dialect);
       std::ranges::move(more, std::back_inserter(lexed->faults));
     }
+    lexed->faults.insert(lexed->faults.begin(), marks.begin(), marks.end());
     return lexed;
+  }
+
+  bool macros_may_explain(const Lexed& before, const Lexed& after) const {
+    const auto is_bracket = [](const Fault& fault) {
+      return fault.text.size() == 1 &&
+             (fault.kind == Fault::Kind::unclosed || fault.kind == Fault::Kind::stray);
+    };
+    return after.preprocessed ||
+           (language_.has_macros && std::ranges::all_of(after.faults, is_bracket) &&
+            syntax::changes_bracket_macros(change_, before, after));
   }
 
   /// A macro may be meant to open a bracket for another, but hardly one that balanced before.
@@ -107,9 +141,10 @@ class Check {
   bool grammar_overrules(const Fault& fault) const {
     const std::string_view name = language_name(language_);
     // Grammars read an `end` too many as a name, and do not compare the names of tags or
-    // here-documents.
+    // here-documents. They read code fences as strings.
+    const std::string_view text = change_.after.bytes().substr(fault.at);
     const bool is_blind_spot =
-        change_.after.bytes().substr(fault.at).starts_with('<') ||
+        text.starts_with('<') || text.starts_with("```") ||
         (fault.kind == Fault::Kind::stray && syntax::Words("Ruby Bash").has(name));
     const bool can_tell =
         !is_blind_spot && syntax::Words("JavaScript TypeScript TSX Swift YAML Ruby Bash").has(name);

@@ -235,6 +235,36 @@ TEST(SyntaxCheck, OnlySuspectsWhatNeedsAGrammar) {
   });
 }
 
+TEST(SyntaxCheck, HasNoProofWhereAMacroFromElsewhereMayBeTheBracket) {
+  expect_verdicts({
+      {"a.c", "void f() {\n«|  EACH(a, b)\n    use(a);\n  }\n»}\n", "maybe 4: '}' closes nothing"},
+      {"a.c", "void f() {\n«|  while (a) {\n    b();\n  LOOP_END();\n»}\n",
+       "maybe 2: '{' is never closed"},
+      {"a.c", "void f() {\n«|  list_begin(a)\n    b();\n  }\n»}\n", "maybe 4: '}' closes nothing"},
+      {"a.cpp", "«|BEGIN_NAMESPACE(a)\nint b;\n}\n»", "maybe 3: '}' closes nothing"},
+      {"a.cpp", "namespace a {\nint b;\n«}|NAMESPACE_DONE»\n", "maybe 1: '{' is never closed"},
+      {"a.cpp", "NS_OPEN\nint b;\n«NS_CLOSE|}»\n", "maybe 3: '}' closes nothing"},
+      // A macro that is used as often as before explains nothing, and nor does a plain call.
+      {"a.cpp", "NS_OPEN\nvoid f() {\n«}\n|»NS_CLOSE\n", "2: '{' is never closed"},
+      {"a.c", "«|void f() {\n  CHECK(a);\n  seek(b,\n    SEEK_END);\n  file_close(b);\n»",
+       "1: '{' is never closed"},
+      {"a.cpp", "«|TEST(A, B)\n{\n»", "2: '{' is never closed"},
+      {"a.c", "«|BEGIN_DECLS\n#if A\n»", "2: '#if' is never closed"},
+  });
+}
+
+TEST(SyntaxCheck, SeesConflictMarkersAndCodeFences) {
+  expect_verdicts({
+      {"a.js", "a();\n«|<<<<<<< HEAD\nb();\n=======\nc();\n>>>>>>> d\n»",
+       "2: this line is a merge conflict marker"},
+      {"a.py", "«|```python\na = 1\n```\n»", "1: this line is a Markdown code fence"},
+      {"a.c", "int a;\n«|```c\nint b;\n```\n»", "2: this line is a Markdown code fence"},
+      {"a.ts", "«|```ts\nlet a;\n```\n»", "maybe 1: this line is a Markdown code fence"},
+      {"a.py", "a = '''\n«|```\n<<<<<<< HEAD\n»'''\n", ""},
+      {"a.js", "<<<<<<< HEAD\n«a|b»();\n=======\n>>>>>>> d\n", ""},
+  });
+}
+
 TEST(SyntaxCheck, SeesThroughConditionals) {
   expect_verdicts({
       {"a.h", "#ifndef A\nstruct B {\n«};\n|»#endif\n", "2: '{' is never closed"},
