@@ -147,11 +147,21 @@ Found block_of_header(const Source& source, Construct owner, std::size_t named) 
                                     : refusal(source, kSharesFirstLine, line, owner.end);
 }
 
+/// Whether the code up to `end` ends a branch of an `#if` whose branches share one `else`.
+bool shares_an_else(const Source& source, std::size_t end) {
+  const syntax::Layout& layout = source.survey.layout.value();
+  const auto tags = tags_in(source.survey.conditions, {end, layout.code_from(end)});
+  return !tags.empty() && tags.front().role == syntax::Tag::Role::kContinues &&
+         source.word_at(layout.code_from(tags.front().group.end)) == "else";
+}
+
 /// The block of the statement of C or C++ at `index`, which `line` names.
 Found block_of_statement(const Source& source, std::size_t index, std::size_t line) {
   const std::vector<syntax::CStatement>& all = source.survey.statements.all;
   const syntax::CStatement& statement = all[index];
-  if (statement.is_doubtful) return NoBlock{kDoubtful};
+  if (statement.is_doubtful ||
+      (source.word_at(statement.head) == "if" && shares_an_else(source, statement.end)))
+    return NoBlock{kDoubtful};
   const std::size_t first = std::min(line, source.lines.line_at(statement.head));
   const std::optional<std::size_t> start = code_start(source, first);
   const std::optional<std::size_t> last = last_line_alone(source, statement.end);

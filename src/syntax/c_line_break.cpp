@@ -122,7 +122,8 @@ Meaning LineBreak::meaning(const Scope& scope) const {
   const bool could_start = is_name_byte(after.front()) || after.starts_with('~') ||
                            after.starts_with("[[") || after.starts_with("::") ||
                            (is_operator && follows_macro && (has_gap || !is_deeper));
-  if (after.starts_with('{') && follows_macro && has_blank) return Meaning::kUnclear;
+  if (after.starts_with('{') && follows_macro && (has_blank || (has_gap && !before.ends_with(')'))))
+    return Meaning::kUnclear;
   if (!could_start) return Meaning::kContinues;
 
   if (follows_macro && !scope.is_function) return among_declarations(*this, scope);

@@ -132,7 +132,8 @@ class Reader {
     --depth_;
   }
 
-  /// Past the braces at `at`, whose closer must line up with the statement or with their opener.
+  /// Past the braces at `at`, whose closer must line up with the statement, with their opener
+  /// or, in a file whose brackets balance, with what they hold.
   std::size_t braces(std::size_t index, std::size_t at, const Scope& scope, Braces kind) {
     const std::optional<std::size_t> closer = layout_.closer_of(at);
     if (!closer || *closer >= limit()) {
@@ -140,7 +141,10 @@ class Reader {
       return at + 1;
     }
     read_later({{at + 1, *closer}, scope}, kind);
-    if (starts_line(*closer) && margin(*closer) != margin(at) &&
+    const std::size_t first = next(at + 1);
+    const bool lines_up_inside = !layout_.has_faults() && first < *closer &&
+                                 margin(first) > margin(at) && margin(*closer) == margin(first);
+    if (starts_line(*closer) && !lines_up_inside && margin(*closer) != margin(at) &&
         margin(*closer) != margin(found_.all[index].head)) {
       misplaced_.push_back(*closer);
       doubt(index);

@@ -26,6 +26,11 @@ struct CStatements {
   std::vector<CStatement> all;
   /// For each line that starts one, holds its name or opens its body: its index.
   std::unordered_map<std::size_t, std::size_t> named_by;
+
+  const CStatement* named_on(std::size_t line) const {
+    const auto named = named_by.find(line);
+    return named == named_by.end() ? nullptr : &all[named->second];
+  }
 };
 
 CStatements c_statements(const Lines& lines, const Layout& layout);

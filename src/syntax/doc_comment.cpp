@@ -36,12 +36,18 @@ bool is_about_other_code(std::string_view comment) {
 
 /// Whether a comment starts with one of the language's marks. A longer run of them is a ruler.
 bool is_marked(const Language& language, std::string_view comment) {
+  // LDoc's long form starts as any long comment of Lua's does.
+  if (comment.starts_with("--[[--")) return true;
   return language.doc_marks.has(comment.substr(0, 3)) &&
          comment.substr(3, 1) != comment.substr(2, 1) && comment != "/**/";
 }
 
-/// Whether any comment above `head` documents it, as in Go.
+/// Whether any comment above `head` documents it, as in Go. Ruby's `private def` counts as `def`.
 bool takes_plain_comments(const Source& source, std::size_t head) {
+  if (Words("private protected public private_class_method module_function")
+          .has(source.word_at(head))) {
+    head = source.skip(head + source.word_at(head).size(), kBlanks);
+  }
   return std::ranges::any_of(source.path_at(head), [&](const Node& node) {
     return node.begin() == head && source.language.documented.has(node.kind());
   });
@@ -49,11 +55,14 @@ bool takes_plain_comments(const Source& source, std::size_t head) {
 
 /// Whether the code at `head` only acts, so that it has nothing to document.
 bool defines_nothing(const Source& source, std::size_t head) {
+  const Literal* literal = source.survey.layout ? source.survey.layout->literal_at(head) : nullptr;
+  if (literal != nullptr && literal->kind == Literal::Kind::directive) {
+    // In C#, an `#if` may hold a definition's attributes.
+    return !Words("define if").has(source.word_at(source.skip(head, "# \t")));
+  }
   if (source.language.has_macros) {
-    const CStatements& statements = source.survey.statements;
-    const auto named = statements.named_by.find(source.lines.line_at(head));
-    if (named != statements.named_by.end()) return statements.all[named->second].is_in_function;
-    return false;
+    const CStatement* statement = source.survey.statements.named_on(source.lines.line_at(head));
+    return statement != nullptr && statement->is_in_function;
   }
   const std::vector<Node> path = source.path_at(head);
   const auto statement = std::ranges::find_if(path, [&](const Node& node) {

@@ -115,7 +115,11 @@ std::size_t start_after_glue(const Source& source, const Construct& construct) {
                               (source.language.has_macros || construct.node.has_error());
     // Rust's grammar reads `name! { ... }` and a statement such as `(a).b();` as one expression.
     const bool follows_body = source.at(before - 1) == '}' && Bytes("([*-").has(source.at(at));
-    if (may_be_macro || follows_body || (follows_blank && (ends_call || !word.empty()))) start = at;
+    // It also puts a `match`'s own `#![...]` into its first arm.
+    const bool follows_inner_attribute = layout->code().substr(start).starts_with("#![");
+    if (may_be_macro || follows_body || follows_inner_attribute ||
+        (follows_blank && (ends_call || !word.empty())))
+      start = at;
   }
   return start;
 }
@@ -124,6 +128,8 @@ bool is_doubtful(const Source& source, const Construct& construct) {
   const std::optional<Layout>& layout = source.survey.layout;
   if (layout && !layout->is_balanced({construct.head, construct.end})) return true;
   if (start_after_glue(source, construct) != construct.head) return true;
+  // The C grammars may take a directive for the rest of an expression.
+  if (layout && source.language.has_macros && layout->at(construct.end - 1) == ' ') return true;
   if (source.language.nesting == Nesting::kElements) return is_doubtful_element(source, construct);
 
   // Error recovery is a guess, so its result must also agree with the indentation.

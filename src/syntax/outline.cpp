@@ -52,10 +52,17 @@ std::optional<Node> value_of(const Node& binding) {
   return value;
 }
 
+bool is_in_c_function(const Source& source, const Node& node) {
+  const syntax::CStatement* statement = source.survey.statements.named_on(node.first_line());
+  return statement != nullptr && statement->is_in_function;
+}
+
 bool is_definition(const Source& source, syntax::Path path, std::size_t depth) {
   const Node& node = path.back();
   const Language& language = source.language;
   if (!node.is_named()) return false;
+  // Below a macro, the C grammars may read `if (a) {` as a function.
+  if (node.kind() == "function_definition" && is_in_c_function(source, node)) return false;
   if (language.definitions.has(node.kind())) return true;
   if (language.containers.has(node.kind())) return spans_lines(source, node);
   if (!language.bindings.has(node.kind())) return false;

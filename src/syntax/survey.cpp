@@ -33,8 +33,10 @@ TextPtr with_tags_masked(const Language& language, const Lines& lines, std::span
   std::string text(lines.bytes());
   for (const Tag& tag : tags) {
     // In prose, only a tag that parts two constructs can mislead the grammar.
+    const std::string_view start = lines.bytes().substr(tag.bytes.begin, 3);
+    const bool is_command = start.starts_with("{%") || start == "{{<" || start == "{{%";
     const bool parts_lines =
-        tag.role != Tag::Role::kPrints && tag.alone && is_on_one_line(lines, tag);
+        (tag.role != Tag::Role::kPrints || is_command) && tag.alone && is_on_one_line(lines, tag);
     if (language.nesting == Nesting::kHeadings && !parts_lines) continue;
     mask(tag.bytes, tag.alone ? ' ' : language.placeholder, text);
     // In `<li{% if a %}`, the tag is no part of the element's name.

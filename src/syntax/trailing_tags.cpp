@@ -42,8 +42,9 @@ Place place_of(const Source& source, const Construct& construct, const Tag& tag)
                     source.lines.offset(line));
   if (source.language.nesting == Nesting::kEntries)
     return place_after_entry(source, construct, depth);
-  const bool is_inside =
-      construct.node.kind().starts_with("table") || depth > source.margin_at(construct.head);
+  const bool is_inside = construct.node.kind().starts_with("table") ||
+                         source.language.headings.has(construct.node.kind()) ||
+                         depth > source.margin_at(construct.head);
   return is_inside ? Place::kInside : Place::kOutside;
 }
 

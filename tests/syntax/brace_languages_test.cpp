@@ -198,5 +198,30 @@ struct A {  @@ 1-14
 )");
 }
 
+TEST(Blocks, MayEndAtTheMarginOfTheirBodyInC) {
+  expect_blocks("a.c", R"(
+int f(int a) {  @@ 1-6
+  if (a) {  @@ 2-4
+    b();
+    }
+  return a;  @@ 5-5
+  }
+)");
+}
+
+TEST(Blocks, LeaveTheAttributeOfAMatchInRust) {
+  expect_blocks("a.rs", R"(
+fn f() {
+    match a {  @@ 2-8
+        #![allow(b)]  @@ no
+        C => {  @@ 4-6
+            d();
+        }
+        _ => {}  @@ 7-7
+    }
+}
+)");
+}
+
 }  // namespace
 }  // namespace hashline

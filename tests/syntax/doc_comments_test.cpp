@@ -104,5 +104,46 @@ TEST(DocComments, InOtherLanguages) {
   }
 }
 
+TEST(DocComments, GoWithNoDirectiveButADefine) {
+  expect_blocks("a.cs", R"(
+/// A.
+#pragma warning disable 1  @@ 2-2
+class A {
+  /// B.
+#if DEBUG
+  [Obsolete]
+#endif
+  int B => 1;  @@ 5-8 from 4
+}
+)");
+  expect_blocks("a.c", R"(
+/** A. */
+#pragma weak a  @@ 2-2
+int a(void);
+/** B. */
+#define B 1  @@ 5-5 from 4
+)");
+}
+
+TEST(DocComments, InLongFormAndAboveAPrivateMethod) {
+  expect_blocks("a.lua", R"(
+--[[-- Runs.
+Twice. ]]
+function a() end  @@ 3-3 from 1
+--[[ A note. ]]
+function b() end  @@ 5-5
+)");
+  expect_blocks("a.rb", R"(
+class A
+  # Runs.
+  private def b  @@ 3-4 from 2
+  end
+  # Helpers.
+  private  @@ 6-6
+  def c; end
+end
+)");
+}
+
 }  // namespace
 }  // namespace hashline

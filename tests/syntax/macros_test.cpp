@@ -205,5 +205,39 @@ c {
 )");
 }
 
+TEST(Macros, LeaveAnIfInDoubtWhoseElseFollowsTheEndif) {
+  expect_blocks("a.c", R"(
+void f(void) {  @@ 1-11
+#ifdef A
+  if (a)  @@ no
+    b();  @@ 4-4
+#else
+  if (c)  @@ no
+    d();
+#endif
+  else
+    e();
+}
+)");
+}
+
+TEST(Macros, TakeNoBodyAcrossADirectiveAndNoDirectiveIsAValue) {
+  expect_blocks("a.c", R"(
+void f(void) {  @@ 1-5
+RULE_SETUP  @@ no
+#line 4 "a.l"
+{ b(); }  @@ no
+}
+)");
+  expect_blocks("a.h", R"(
+enum {  @@ 1-6
+  COUNT =  @@ no
+#define OP(name, size) +1  @@ 3-3
+#include "list.h"
+#undef OP
+};
+)");
+}
+
 }  // namespace
 }  // namespace hashline

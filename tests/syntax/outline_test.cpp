@@ -36,6 +36,7 @@ TEST(Outline, NestsTheDefinitionsOfEachLanguage) {
        "namespace n {\ntemplate <class T>\nclass A {\n  void f();\n};\nint& A::g() {}\n}\n",
        "n 1-7, .A 3-5, ..f 4-4, .A::g 6-6"},
       {"a.cpp", "A& A::operator=(A a) {\n  Lock lock(mutex);\n}\n", "A::operator= 1-3"},
+      {"a.c", "void f(void) {\n  END_THREADS\n  if (a) {\n  }\n  LOCK(a)\n  {\n  }\n}\n", "f 1-8"},
       {"a.go", "package a\ntype S struct {\n}\nfunc (s S) Run() {\n}\n", "S 2-3, Run 4-5"},
       {"a.rs", "impl T for A {\n  #[inline]\n  fn f() {}\n}\n", "impl T for A 1-4, .f 3-3"},
       {"A.java", "class A {\n  @B\n  A() {}\n  enum E { X }\n}\n", "A 1-5, .A 3-3, .E 4-4"},

@@ -205,5 +205,17 @@ function f() {  @@ no
 )");
 }
 
+TEST(Templates, AnIncludeDoesNotContinueAnItemOrAParagraph) {
+  expect_blocks("a.md", R"(
+# One  @@ 1-6
+- a  @@ 2-2
+{% include b.md %}
+
+text  @@ 5-5
+{{< figure src="c" >}}
+# Two  @@ 7-7
+)");
+}
+
 }  // namespace
 }  // namespace hashline
