@@ -51,8 +51,8 @@ std::vector<Fault> pasted_marks(const Lines& lines, const Lexed& lexed) {
     const bool is_fence = lines.bytes().substr(at).starts_with("```");
     if (!is_fence && !lines.bytes().substr(at).starts_with("<<<<<<< ")) continue;
     const syntax::Literal* literal = syntax::literal_at(lexed.literals, at);
-    if (literal != nullptr && literal->begin < at) continue;
-    // Where backticks quote, two fences make three strings.
+    // Where backticks quote, a fence starts with an empty string.
+    if (literal != nullptr && (literal->begin != at || literal->end != at + 2)) continue;
     faults.push_back(
         {literal != nullptr ? Fault::Kind::suspect : Fault::Kind::rule, at,
          is_fence ? "this line is a Markdown code fence" : "this line is a merge conflict marker"});

@@ -261,6 +261,7 @@ TEST(SyntaxCheck, SeesConflictMarkersAndCodeFences) {
       {"a.c", "int a;\n«|```c\nint b;\n```\n»", "2: this line is a Markdown code fence"},
       {"a.ts", "«|```ts\nlet a;\n```\n»", "maybe 1: this line is a Markdown code fence"},
       {"a.py", "a = '''\n«|```\n<<<<<<< HEAD\n»'''\n", ""},
+      {"a.sh", "«|cat <<A <<B\n<<<<<<< HEAD\nA\n```\nB\n»", ""},
       {"a.js", "<<<<<<< HEAD\n«a|b»();\n=======\n>>>>>>> d\n", ""},
   });
 }
