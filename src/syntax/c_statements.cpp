@@ -144,6 +144,8 @@ class Reader {
     const std::size_t first = next(at + 1);
     const bool lines_up_inside = !layout_.has_faults() && first < *closer &&
                                  margin(first) > margin(at) && margin(*closer) == margin(first);
+    // Where a namespace is not indented, nothing shows that it took another's closer.
+    if (layout_.has_faults() && !scope.is_function && margin(first) <= margin(at)) doubt(index);
     if (starts_line(*closer) && !lines_up_inside && margin(*closer) != margin(at) &&
         margin(*closer) != margin(found_.all[index].head)) {
       misplaced_.push_back(*closer);

@@ -209,6 +209,18 @@ int f(int a) {  @@ 1-6
 )");
 }
 
+TEST(Blocks, OfAFlatNamespaceAreDoubtfulBesideACloserTooMany) {
+  expect_blocks("a.cpp", R"(
+namespace a {  @@ no
+void f() {  @@ 2-4
+  b();
+}
+}
+int c;  @@ 6-6
+}
+)");
+}
+
 TEST(Blocks, LeaveTheAttributeOfAMatchInRust) {
   expect_blocks("a.rs", R"(
 fn f() {
