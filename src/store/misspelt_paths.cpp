@@ -127,7 +127,11 @@ const char* doubt_about_spelling(std::string_view missing) {
   if (first.starts_with('~') && (first != missing || first == "~"))
     return "no shell expands its '~'";
   if (first != missing && is_variable(first)) return "no shell expands its variable";
-  if (last.starts_with("*.") || missing.find("*/") != missing.npos) return "it is a pattern";
+  const auto has = [&](std::string_view part) { return missing.find(part) != missing.npos; };
+  const bool has_choices = missing.find(',', missing.find('{')) < missing.rfind('}') && has("}");
+  if (last.starts_with("*.") || has("*/") || has_choices) return "it is a pattern";
+  if (first == "..." || has("/.../")) return "a part of it is left out";
+  if (missing.starts_with('[') && has("](")) return "it is a Markdown link";
   if (ends_in_line_numbers(last)) return "it ends in line numbers, which are no part of a path";
   if (std::ranges::any_of(std::array{"''", "``", "<>"}, is_enclosed)) return "it stands in quotes";
   if (missing == "-") return "it names standard output";
@@ -135,7 +139,8 @@ const char* doubt_about_spelling(std::string_view missing) {
   return nullptr;
 }
 
-/// The file that is left of `path` without a mention's `@`, a diff's `a/`, or a garbled tag.
+/// The file that is left of a path without a mention's `@`, a diff's `a/`, a revision, or what
+/// follows its name: a garbled tag, line numbers or another path.
 std::optional<RepoPath> without_marks(const Repository& repository, const std::string& folder,
                                       std::string_view missing) {
   std::string_view bare = missing;
@@ -143,7 +148,11 @@ std::optional<RepoPath> without_marks(const Repository& repository, const std::s
     bare.remove_prefix(1);
   } else if (bare.starts_with("a/") || bare.starts_with("b/")) {
     bare.remove_prefix(2);
-  } else if (const std::size_t mark = bare.find_first_of("#:"); mark != bare.npos) {
+  } else if (bare.starts_with("HEAD:")) {
+    take_until(bare, ':');
+  } else if (const std::size_t mark =
+                 std::min(bare.find_first_of("#:"), bare.find_first_of(" ,(", bare.find('.')));
+             mark != bare.npos) {
     bare = bare.substr(0, mark);
   }
   const RepoPath path{folder + std::string(bare)};
