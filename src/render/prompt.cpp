@@ -11,7 +11,7 @@ Read, search and edit files with `git hashline`. It prints a `¶PATH#TAG` header
 ```sh
 git hashline grep -w -C2 greet -- '*.py'  # git grep's flags; -n adds line numbers
 git hashline read --outline app.py  # definitions only
-git hashline read app.py  # or --lines A-B, or --block ANCHOR
+git hashline read app.py  # or --lines A-B, or --block ANCHOR; never pipe it
 ```
 ```
 ¶app.py#FC2D58
@@ -29,13 +29,13 @@ git hashline apply <<'EOF'
 {"path": "¶app.py#FC2D58", "patch": [
   {"loc": {"append": "7e3f│import"}, "new_lines": ["import os"]},
   {"old_range": ["e4cd", "e4cd"], "new_lines": ["    print('Hello', name)"]},
-  {"block": "bba4", "new_lines": []}]}
+  {"block": "bba4│def unused", "new_lines": []}]}
 EOF
 ```
 
 - `old_range` replaces its first to its last line, both included. `[]` deletes.
 - `block` replaces the whole function, class or statement that opens on that line. An `elif` or `else if` takes the rest of its chain. Decorators and a doc comment above that line stay, unless the block is deleted. Blank lines around it always stay.
-- `loc` inserts: `append` after the line, `prepend` before it. To insert, or to delete one line, give the anchor with the start of its row, as above: that catches a wrong digit.
+- `loc` inserts: `append` after the line, `prepend` before it. To insert, or to delete a line or a block, give the anchor with the start of its row, as above: that catches a wrong digit.
 - `new_lines` is literal text with its indentation, never with anchors.
 - All edits refer to the version in the header and must not overlap.
 - For several files, send an array of requests: all apply or none does. `"move": "NEW_PATH"` in a request renames its file, and `"delete": true` removes it.
