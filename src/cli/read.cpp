@@ -7,6 +7,29 @@
 namespace hashline::cli {
 namespace {
 
+void print(Context& context, const ReadResult& result) {
+  // Copies of new versions are stored while the rows are printed.
+  std::future<void> storing;
+  if (context.workspace().has_versions_to_keep()) {
+    storing = std::async(std::launch::async, [&context] { context.tidy_up(); });
+  }
+  if (context.json()) {
+    write_json(result, context.out.sink());
+  } else {
+    for (const FileView& view : result.files) {
+      render_view(view, Context::answer_style(), context.out.sink());
+    }
+  }
+  context.out.finish();
+}
+
+/// Rows that never left the pipe were not shown.
+void note_if_cut_short(Context& context, const ReadResult& result) {
+  if (const auto taken = context.out.cut_short_at()) {
+    note_cut_short(context.workspace(), result, *taken);
+  }
+}
+
 Exit run(Context& context) {
   const Given& given = context.given;
   if (given.operands().empty()) throw usage_error("no path given");
@@ -24,18 +47,14 @@ Exit run(Context& context) {
   options.format = context.workspace().settings().format;
 
   const ReadResult result = read_files(context.workspace(), given.operands(), options);
-  // Copies of new versions are stored while the rows are printed.
-  std::future<void> storing;
-  if (context.workspace().has_versions_to_keep()) {
-    storing = std::async(std::launch::async, [&context] { context.tidy_up(); });
+  try {
+    print(context, result);
+  } catch (const ReaderGone&) {
+    note_if_cut_short(context, result);
+    throw;
   }
-  if (context.json()) {
-    write_json(result, context.out.sink());
-  } else {
-    for (const FileView& view : result.files) {
-      render_view(view, Context::answer_style(), context.out.sink());
-    }
-    context.out.finish();
+  note_if_cut_short(context, result);
+  if (!context.json()) {
     for (const FileView& view : result.files) write_error(render_view_note(view));
     for (const Problem& problem : result.problems) {
       write_error(render_problem(problem, Stakes::reading, {}));

@@ -1,9 +1,13 @@
 #include "terminal.hpp"
 
 #include <fcntl.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+#include <thread>
 #include <tuple>
 #include <utility>
 
@@ -34,7 +38,8 @@ void Output::deliver(std::string_view text) {
   }
   delivered_ += text.size();
   if (write_all(STDOUT_FILENO, text)) return;
-  if (errno == EPIPE) throw ReaderGone{};
+  broken_ = errno == EPIPE;
+  if (broken_) throw ReaderGone{};
   throw system_failure("write to", "standard output");
 }
 
@@ -53,6 +58,28 @@ void Output::finish() {
   deliver(std::exchange(held_, {}));
   if (pager_) pager_->finish();
   pager_.reset();
+}
+
+std::optional<std::size_t> Output::cut_short_at() const {
+  // Readers take this much at once, whatever they pass on.
+  constexpr std::size_t kOneRead = 8192;
+  struct stat status {};
+  if (delivered_ <= kOneRead || fstat(STDOUT_FILENO, &status) != 0 || !S_ISFIFO(status.st_mode)) {
+    return std::nullopt;
+  }
+  const auto deadline = std::chrono::steady_clock::now() + 20ms;
+  int unread = 0;
+  while (ioctl(STDOUT_FILENO, FIONREAD, &unread) == 0) {
+    // Asked for no event, poll reports only that the reader has gone.
+    if (is_ready(STDOUT_FILENO, 0, 0)) {
+      const bool is_cut = broken_ || (ioctl(STDOUT_FILENO, FIONREAD, &unread) == 0 && unread > 0);
+      return is_cut ? std::optional(delivered_ - std::min<std::size_t>(delivered_, unread))
+                    : std::nullopt;
+    }
+    if (unread == 0 || std::chrono::steady_clock::now() > deadline) break;
+    std::this_thread::yield();
+  }
+  return std::nullopt;
 }
 
 void write_error(std::string_view text) {

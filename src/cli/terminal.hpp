@@ -28,12 +28,16 @@ class Output {
   void page(const Repository& repository);
   /// Writes what is held back, and waits for the pager.
   void finish();
+  /// Where a reader such as `head` has left the end of a long output in the pipe: how many bytes
+  /// it took. This waits a moment for the reader to go on or leave.
+  std::optional<std::size_t> cut_short_at() const;
 
  private:
   void deliver(std::string_view text);
 
   std::string held_;
   std::size_t delivered_ = 0;
+  bool broken_ = false;
   std::optional<Process> pager_;
 };
 

@@ -122,7 +122,11 @@ void FilePlanner::check_new_path(std::string_view given, const ConfinedPath& fil
                 "give the file's whole path; its folders are made with it");
   }
   if (!guards_typing()) return;
-  if (const auto doubt = doubt_about_new_path(turn_.repository(), file.path)) {
+  std::optional<std::string> doubt = doubt_about_new_path(turn_.repository(), file.path);
+  // The path and the content may have changed places.
+  if (!request_.is_raw && !request_.move && given.find('\n') != given.npos)
+    doubt = "it has several lines";
+  if (doubt) {
     throw Error(
         Code::bad_request,
         formatted("{} does not look like a new file's path: {}", in_quotes(file.shown), *doubt),
@@ -166,7 +170,7 @@ void FilePlanner::plan_content() {
   make_successor(given->encoding().converts() && !planned_.from ? given->encoding()
                                                                 : current().encoding());
   planned_.hunks = hunks_of(planned_.splices);
-  if (planned_.from && knows_what_was_shown()) {
+  if (planned_.from && guards_unseen_lines()) {
     SeenLines seen = seen_lines();
     // A line whose end alone changes is not dropped.
     refuse_unread_drops(seen, diff);

@@ -33,6 +33,8 @@ class FilePlanner {
   bool means_current_version();
   bool is_other_form(const Tag& tag);
   bool knows_what_was_shown() const { return shown_.accounts_for(request_.tag); }
+  /// A tag from elsewhere does not undo what the agent was shown before.
+  bool guards_unseen_lines() const { return knows_what_was_shown() || shown_.was_read(); }
   std::vector<ResolvedEdit> resolve_on(const Version& version, Binding binding, FileSyntax& syntax);
   SeenLines seen_lines();
   void refuse_unseen(std::span<const ResolvedEdit> resolved);

@@ -2,6 +2,7 @@
 
 #include "file_planner.hpp"
 #include "hashline/ops/git_state.hpp"
+#include "hashline/ops/page.hpp"
 #include "hashline/patch/near_miss.hpp"
 #include "hashline/text/quote.hpp"
 #include "showing.hpp"
@@ -64,17 +65,16 @@ std::vector<ResolvedEdit> FilePlanner::resolve_on(const Version& version, Bindin
 }
 
 SeenLines FilePlanner::seen_lines() {
-  return {current(), shown_, recall_.finder_for(current())};
+  SeenLines seen(current(), shown_, recall_.finder_for(current()));
+  // No read can show such a line in full.
+  if (guarding() == Guarding::forced) {
+    seen.excuse_longer_than(longest_row_alone(turn_.workspace().settings().page_size));
+  }
+  return seen;
 }
 
 void FilePlanner::refuse_unseen(std::span<const ResolvedEdit> resolved) {
-  // Beside a tag from elsewhere, an anchor may still be one that the agent has kept from us.
-  const bool keeps_anchors = std::ranges::any_of(request_.edits,
-                                                 [](const Edit& edit) {
-                                                   return edit.first.anchor && !edit.first.number;
-                                                 }) &&
-                             !std::ranges::all_of(shown_.epochs(), &Epoch::from_elsewhere);
-  if (!knows_what_was_shown() && !keeps_anchors) return;
+  if (!guards_unseen_lines()) return;
   SeenLines seen = seen_lines();
   const ResolvedEdit whole_file{.span = current().lines().all()};
   refuse_unseen_changes(seen, request_.remove ? std::span(&whole_file, 1) : resolved);

@@ -7,6 +7,7 @@
 #include "hashline/text/limits.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
+#include "showing.hpp"
 
 namespace hashline {
 namespace {
@@ -20,23 +21,30 @@ class HitNotes {
   void add(Excerpt excerpt) {
     bytes_ += excerpt.version->file_bytes().size();
     held_.push_back(std::move(excerpt));
-    if (bytes_ > 2 * kMiB) note_held();
+    if (bytes_ > 2 * kMiB) note_held(false);
   }
 
   void save() {
-    note_held();
+    constexpr std::size_t kMostCopies = 16;
+    note_held(!turn_ && held_.size() <= kMostCopies);
     if (turn_) turn_->memory().save();
   }
 
  private:
-  void note_held() {
+  void note_held(bool keeps_copies) {
     for (const Excerpt& excerpt : held_) {
       if (!turn_) turn_.emplace(workspace_);
-      // Like the rows of an edit's answer, hits never add up to a whole read.
+      const std::size_t longest_row =
+          workspace_.settings().page_size == SIZE_MAX ? SIZE_MAX : kLongestRowOnPage;
+      // With a copy, a later change can be told from what was there. A wide search keeps none.
+      if (keeps_copies) {
+        note_shown(*turn_, excerpt, Shown::Occasion::search, longest_row);
+        continue;
+      }
       turn_->memory()
           .of(excerpt.file.path)
-          .show(*excerpt.version, excerpt.rows, excerpt.format, Shown::Occasion::edit,
-                workspace_.settings().page_size == SIZE_MAX ? SIZE_MAX : kLongestRowOnPage);
+          .show(*excerpt.version, excerpt.rows, excerpt.format, Shown::Occasion::search,
+                longest_row);
     }
     held_.clear();
   }

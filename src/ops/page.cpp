@@ -61,10 +61,12 @@ void Page::fit(Excerpt& excerpt, std::size_t longest_row) {
   });
 }
 
+std::size_t longest_row_alone(std::size_t size) {
+  return size == SIZE_MAX ? size : size / 4 * 3;
+}
+
 std::size_t longest_row_on_page(std::size_t size, const LineSet& rows) {
-  if (size == SIZE_MAX) return size;
-  const bool alone = rows.spans().size() == 1 && rows.spans().front().size() == 1;
-  return alone ? size / 4 * 3 : kLongestRowOnPage;
+  return size == SIZE_MAX || rows.size() == 1 ? longest_row_alone(size) : kLongestRowOnPage;
 }
 
 void fit_answers(std::span<FileAnswer> answers, std::size_t page_size) {

@@ -69,17 +69,24 @@ std::vector<Job> jobs_for(Turn& turn, std::vector<Request> requests, const PlanO
 }
 
 /// For a refusal whose rows do not show all of its unseen lines in full.
-void say_what_is_left_to_read(Problem& problem) {
+void say_what_is_left_to_read(Problem& problem, std::size_t page_size) {
   const Lines& lines = problem.excerpt->version->lines();
   const LineSet left =
       problem.unseen.without(unclipped(lines, problem.excerpt->rows, kLongestRowInPassing));
   if (left.empty()) return;
-  const bool any_long = unclipped(lines, left, kLongestRowOnPage).size() < left.size();
-  const std::string& hint = problem.error.hint();
-  problem.error = {problem.error.code(), problem.error.what(),
-                   formatted("{}{}not all of that is shown here: read {} first{}", hint,
-                             hint.empty() ? "" : "\n", lines_named(left.extent()),
-                             any_long ? ", and a line that is clipped there on its own" : "")};
+  const auto any_longer = [&](std::size_t size) {
+    return unclipped(lines, left, size).size() < left.size();
+  };
+  std::string hint = problem.error.hint();
+  hint += formatted("{}not all of that is shown here: read {} first", hint.empty() ? "" : "\n",
+                    lines_named(left.extent()));
+  if (page_size != SIZE_MAX && any_longer(kLongestRowOnPage)) {
+    hint += ", and a line that is clipped there on its own";
+  }
+  if (any_longer(longest_row_alone(page_size))) {
+    hint += "\na line that is too long for that goes only if the edit is forced";
+  }
+  problem.error = {problem.error.code(), problem.error.what(), hint};
 }
 
 }  // namespace
@@ -141,7 +148,7 @@ std::vector<PlannedFile> plan_requests(Turn& turn, std::vector<Request> requests
     if (options.author == Author::file) problem.excerpt.reset();
     if (!problem.excerpt) continue;
     note_shown(turn, *problem.excerpt, Shown::Occasion::aside, kLongestRowInPassing);
-    say_what_is_left_to_read(problem);
+    say_what_is_left_to_read(problem, turn.workspace().settings().page_size);
   }
   turn.memory().save();
   throw Refusal(std::move(problems),

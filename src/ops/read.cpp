@@ -118,12 +118,10 @@ FileView view_file(Turn& turn, const std::string& path, const ReadOptions& optio
   if (!view.outline) page.fit(view.excerpt, view.longest_row);
   if (options.with_status) add_status(turn, view);
 
-  // No read shows more of a line than one of that line alone, so that counts as all of it.
-  const std::size_t counts_up_to = view.outline                    ? kLongestSignature
-                                   : view.excerpt.rows.size() == 1 ? SIZE_MAX
-                                                                   : view.longest_row;
+  view.shown_before = turn.memory().of(view.excerpt.file.path);
   auto noted = start_beside(document->version->file_bytes().size(), [&] {
-    note_shown(turn, view.excerpt, Shown::Occasion::read, counts_up_to);
+    note_shown(turn, view.excerpt, Shown::Occasion::read,
+               view.outline ? kLongestSignature : view.longest_row);
   });
   if (view.excerpt.format != RowFormat::line) document->version->anchors();
   noted.get();
@@ -147,6 +145,21 @@ ReadResult read_files(Workspace& workspace, const std::vector<std::string>& path
   }
   turn.memory().save();
   return result;
+}
+
+void note_cut_short(Workspace& workspace, const ReadResult& result, std::size_t taken) {
+  Turn turn(workspace);
+  for (auto view = result.files.rbegin(); view != result.files.rend(); ++view) {
+    turn.memory().of(view->excerpt.file.path) = view->shown_before;
+  }
+  Page page(taken);
+  for (const FileView& view : result.files) {
+    Excerpt excerpt = view.excerpt;
+    page.fit(excerpt, SIZE_MAX);
+    if (excerpt.rows.empty()) break;
+    note_shown(turn, excerpt, Shown::Occasion::read, view.outline ? kLongestSignature : SIZE_MAX);
+  }
+  turn.memory().save();
 }
 
 std::optional<LineSpan> parse_line_range(std::string_view text) {

@@ -70,8 +70,7 @@ FileAnswer answer_for(const PlannedFile& file, bool only_check) {
 void note_written(Turn& turn, const PlannedFile& file, const Excerpt& excerpt, Writer writer) {
   if (!file.to) return;
   Shown& shown = turn.memory().of(file.to->path);
-  // Where another file was shown under the new name, its lines must not pass for this one's.
-  if (file.is_move() && shown.epochs().empty()) shown = turn.memory().of(file.from->path);
+  if (file.is_move()) shown.take_over(turn.memory().of(file.from->path));
   if (writer == Writer::agent && !file.from) {
     shown = Shown::of_new_file(*file.after);
   }

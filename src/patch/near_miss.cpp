@@ -13,7 +13,6 @@ namespace hashline {
 namespace {
 
 constexpr std::size_t kLeastLinesSaved = 20;
-constexpr double kLeastFit = 0.45;
 constexpr double kLeastLead = 0.3;
 constexpr std::size_t kMostLinesCompared = 8;
 constexpr std::size_t kMostBytesCompared = 400;
@@ -145,7 +144,7 @@ class Check {
       // A line that another edit replaces is not the one that this edit means.
       if (replaced_.contains(line) && !resolved_.span.contains(line)) return false;
       const double rival = fit.of(lines_.text(line));
-      return rival >= std::max(needed, kLeastFit) && fit.is_rare(rival, lines_);
+      return rival >= needed && fit.is_rare(rival, lines_);
     });
   }
 

@@ -8,12 +8,23 @@
 namespace hashline {
 namespace {
 
-EditError changed_meanwhile(std::size_t index, LineSet unseen) {
+std::vector<const Epoch*> newest_first(const Shown& shown) {
+  std::vector<const Epoch*> epochs;
+  if (shown.dropped()) epochs.push_back(&*shown.dropped());
+  for (const Epoch& epoch : shown.epochs()) epochs.push_back(&epoch);
+  std::ranges::reverse(epochs);
+  return epochs;
+}
+
+EditError changed_meanwhile(std::size_t index, LineSet unseen, SeenLines& seen) {
+  const std::size_t unread = seen.unread(unseen).size();
   EditError refusal(
       {Code::stale,
-       formatted("it would replace {} that you have not seen since someone else changed the file",
-                 counted(unseen.size(), "line")),
-       "keep what they did, and send the edit again"},
+       unread > 0 ? formatted("it would remove {} that you have not seen, and that someone else "
+                              "may have changed",
+                              counted(unread, "line"))
+                  : "someone else has removed lines here since you saw them",
+       "check the rows below, and keep what they did"},
       index);
   refusal.unseen = std::move(unseen);
   return refusal;
@@ -23,18 +34,22 @@ EditError changed_meanwhile(std::size_t index, LineSet unseen) {
 
 SeenLines::SeenLines(const Version& version, const Shown& shown, Locator::EarlierFinder earlier)
     : version_(version), shown_(shown), find_earlier_(std::move(earlier)) {
-  for (const Epoch& epoch : shown.epochs()) {
-    const ShownVersion* same = epoch.find_version(version.id());
+  for (const Epoch* epoch : newest_first(shown)) {
+    const ShownVersion* same = epoch->find_version(version.id());
     if (same == nullptr) continue;
     known_.add(same->known);
-    if (epoch.is_start) original_.add(version.lines().all());
+    if (epoch->is_start) original_.add(version.lines().all());
   }
+}
+
+void SeenLines::excuse_longer_than(std::size_t size) {
+  const LineSet all(version_.lines().all());
+  known_.add(all.without(unclipped(version_.lines(), all, size)));
 }
 
 void SeenLines::trace() {
   if (std::exchange(traced_, true)) return;
-  const std::vector<Epoch>& epochs = shown_.epochs();
-  for (auto epoch = epochs.rbegin(); epoch != epochs.rend(); ++epoch) {
+  for (const Epoch* epoch : newest_first(shown_)) {
     if (epoch->find_version(version_.id()) != nullptr) continue;
     trace_from(epoch->versions.back(), *epoch);
     // Someone may have discarded the agent's edits, and so brought back lines that it had seen.
@@ -88,7 +103,7 @@ void refuse_unseen_changes(SeenLines& seen, std::span<const ResolvedEdit> edits)
     const LineSet changed = seen.changed_unseen(edit.span);
     for (const LineSpan& span : changed.spans()) unseen.add(span);
   }
-  if (!unseen.empty()) throw changed_meanwhile(first_at_fault, std::move(unseen));
+  if (!unseen.empty()) throw changed_meanwhile(first_at_fault, std::move(unseen), seen);
 }
 
 void refuse_unread_drops(SeenLines& seen, std::span<const Hunk> hunks) {
@@ -111,7 +126,7 @@ void refuse_unread_drops(SeenLines& seen, std::span<const Hunk> hunks) {
         seen.beside_removed({std::max<std::size_t>(before.begin, 1) - 1, before.end + 1});
     for (const LineSpan& span : beside.spans()) unseen.add(span);
   }
-  if (!unseen.empty()) throw changed_meanwhile(0, std::move(unseen));
+  if (!unseen.empty()) throw changed_meanwhile(0, std::move(unseen), seen);
 }
 
 }  // namespace hashline

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "hashline/diff/line_map.hpp"
-#include "hashline/text/packing.hpp"
 
 namespace hashline {
 namespace {
@@ -79,17 +78,6 @@ void note_contests(const Version& after, Epoch& epoch) {
   });
 }
 
-void pack_lines(Packer& out, const LineSet& lines) {
-  out.number(lines.spans().size());
-  for (const LineSpan& span : lines.spans()) out.span(span);
-}
-
-LineSet unpack_lines(Unpacker& in) {
-  LineSet lines;
-  for (std::size_t left = in.count(); left > 0; --left) lines.add(in.span());
-  return lines;
-}
-
 }  // namespace
 
 LineSet unclipped(const Lines& lines, const LineSet& rows, std::size_t longest_row) {
@@ -118,20 +106,42 @@ Epoch& Shown::enter(const Version& version) {
   if (!epochs_.empty() && epochs_.back().version() == version.id()) return epochs_.back();
   steady_ = epochs_.empty() ? LineSet(version.lines().all()) : LineSet();
   read_ = {};
-  if (epochs_.size() == kMaxEpochs) {
-    epochs_.erase(epochs_.begin());
-    incomplete_ = true;
-  }
-  Epoch& epoch = epochs_.emplace_back();
+  Epoch epoch;
   epoch.versions.push_back({version.id()});
-  epoch.is_start = epochs_.size() == 1;
-  return epoch;
+  epoch.is_start = epochs_.empty();
+  return add(std::move(epoch));
+}
+
+Epoch& Shown::add(Epoch epoch) {
+  if (epochs_.size() == kMaxEpochs) {
+    if (!dropped_) {
+      dropped_ = std::move(epochs_.front());
+      dropped_->seen = {};
+      dropped_->displaced.clear();
+    }
+    epochs_.erase(epochs_.begin());
+  }
+  return epochs_.emplace_back(std::move(epoch));
+}
+
+void Shown::take_over(const Shown& other) {
+  if (epochs_.empty()) {
+    *this = other;
+    return;
+  }
+  // What was shown of the file that had this path must not pass for this one's.
+  if (!dropped_) dropped_ = other.dropped_;
+  for (const Epoch& epoch : other.epochs_) add(epoch);
+  steady_ = {};
+  read_ = {};
+  was_read_ = was_read_ || other.was_read_;
 }
 
 Shown Shown::of_new_file(const Version& version) {
   Shown shown;
   shown.enter(version).versions.back().known.add(version.lines().all());
   shown.worked_on_ = true;
+  shown.was_read_ = true;
   return shown;
 }
 
@@ -167,6 +177,7 @@ void Shown::show(const Version& version, const LineSet& rows, RowFormat format, 
     }
     worked_on_ = true;
   }
+  was_read_ = was_read_ || occasion == Occasion::read || occasion == Occasion::search;
   only_asides_ = only_asides_ && occasion == Occasion::aside;
   saw_bare_numbers_ = saw_bare_numbers_ || format == RowFormat::line;
 }
@@ -241,60 +252,6 @@ void Shown::note_meaning(std::uint64_t request, const ObjectId& version) {
 
 std::optional<ObjectId> Shown::meaning_of(std::uint64_t request) const {
   return meaning_ && meaning_->first == request ? std::optional(meaning_->second) : std::nullopt;
-}
-
-std::string Shown::pack() const {
-  Packer out;
-  out.number(incomplete_).number(only_asides_).number(saw_bare_numbers_).number(worked_on_);
-  pack_lines(out, steady_);
-  pack_lines(out, read_);
-  out.number(epochs_.size());
-  for (const Epoch& epoch : epochs_) {
-    out.number(epoch.incomplete).number(epoch.is_start).number(epoch.from_elsewhere);
-    out.number(epoch.versions.size());
-    for (const auto& [id, known] : epoch.versions) pack_lines(out.id(id), known);
-    pack_lines(out, epoch.seen);
-    out.number(epoch.displaced.size());
-    for (const Displaced& entry : epoch.displaced) {
-      out.number(entry.anchor.value).number(entry.anchor.width);
-      out.number(entry.line).number(entry.gone).number(entry.contested);
-    }
-  }
-  if (meaning_) out.number(meaning_->first).id(meaning_->second);
-  return out.bytes();
-}
-
-Shown Shown::unpack(std::string_view bytes) {
-  Unpacker in(bytes);
-  Shown shown;
-  shown.incomplete_ = in.flag();
-  shown.only_asides_ = in.flag();
-  shown.saw_bare_numbers_ = in.flag();
-  shown.worked_on_ = in.flag();
-  shown.steady_ = unpack_lines(in);
-  shown.read_ = unpack_lines(in);
-  shown.epochs_.resize(in.count());
-  for (Epoch& epoch : shown.epochs_) {
-    epoch.incomplete = in.flag();
-    epoch.is_start = in.flag();
-    epoch.from_elsewhere = in.flag();
-    epoch.versions.resize(in.count());
-    for (auto& [id, known] : epoch.versions) {
-      id = in.id();
-      known = unpack_lines(in);
-    }
-    epoch.seen = unpack_lines(in);
-    epoch.displaced.resize(in.count());
-    for (Displaced& entry : epoch.displaced) {
-      entry.anchor.value = static_cast<std::uint32_t>(in.number());
-      entry.anchor.width = static_cast<std::uint32_t>(in.number());
-      entry.line = in.number();
-      entry.gone = in.flag();
-      entry.contested = in.flag();
-    }
-  }
-  if (!in.done()) shown.meaning_ = {in.number(), in.id()};
-  return shown;
 }
 
 }  // namespace hashline

@@ -38,11 +38,19 @@ TEST(NewPaths, ThatArePlainlyNoPathsAreRefused) {
                            "src/f\u200B.txt",
                            "a\u00A0b.txt",
                            "sr\u00ADc/new.txt",
-                           "new/"}) {
+                           "new/",
+                           "src/f.txt 1-20",
+                           "src/f.txt(3)",
+                           "HEAD:src/f.txt",
+                           "src/f.txt,b.txt",
+                           "src/{a,b}.txt",
+                           "src/.../x",
+                           "[n.py](n.py)"}) {
     EXPECT_EQ(repo.json({"write", "--", path}, "x\n").value("code", ""), "bad_request") << path;
     EXPECT_EQ(repo.outcome(at(path, "append", "x")), "bad_request") << path;
     EXPECT_EQ(repo.outcome({{"path", header}, {"move", path}}), "bad_request") << path;
   }
+  EXPECT_EQ(repo.outcome(at("print(1)\nx = 1", "append", "new.py")), "bad_request");
   EXPECT_EQ(repo.json({"write", "~/notes.md"}, "x\n").at("code"), "outside_worktree");
   EXPECT_EQ(repo.status(), "");
 }

@@ -78,6 +78,35 @@ TEST_F(Unseen, AnotherAgentsLinesAreSomeoneElses) {
               HasSubstr("│    other()\n"));
 }
 
+TEST_F(Unseen, ATagFromElsewhereDoesNotCountEither) {
+  repo.view("a.py");
+  repo.write("a.py", theirs);
+  const std::string header = repo.view("a.py", {"--agent=other"}).header;
+  EXPECT_THAT(repo.hashline({"write", header}, source).errors, shows_their_lines());
+}
+
+TEST_F(Unseen, WhatWasShownOutlastsManyChangesElsewhere) {
+  for (const Words& look : {Words{"read", "a.py"}, Words{"grep", "def f"}}) {
+    repo.set_variable("GIT_HASHLINE_AGENT=" + look.front());
+    repo.write("a.py", source + "# " + look.front() + '\n');
+    repo.succeed(look);
+    std::string fresh;
+    for (int change = 0; change < 12; ++change) {
+      repo.write("a.py", repo.read("a.py") + "# theirs\n");
+      fresh = header_from_grep();
+    }
+    EXPECT_EQ(repo.outcome(at(fresh, {{"block", 1}}, nullptr)), "ok");
+  }
+}
+
+TEST_F(Unseen, AFileMovedOverAnotherKeepsItsAnchors) {
+  repo.write("b.py", "x = 1\n");
+  const Words anchor = repo.view("a.py").anchor;
+  ASSERT_EQ(repo.outcome({{"path", repo.view("b.py").header}, {"delete", true}}), "ok");
+  const std::string header = repo.apply({{"path", "a.py"}, {"move", "b.py"}})["files"][0]["header"];
+  EXPECT_EQ(repo.outcome(replace(header, anchor[9], anchor[9], {})), "ok");
+}
+
 TEST_F(Unseen, ItsOwnLinesNeedNoShowing) {
   const Words anchor = repo.view("a.py").anchor;
   ASSERT_EQ(repo.outcome(at("a.py", {{"append", anchor[5]}}, Words(50, "    own()"))), "ok");
@@ -93,7 +122,8 @@ TEST_F(Unseen, LinesThatWereRemovedDoNotComeBackUnnoticed) {
     const std::string fresh = header_from_grep();
     EXPECT_THAT(whole ? repo.hashline({"write", fresh}, source).errors
                       : refusal(replace(fresh, anchor[2], anchor[41], {"    pass"})),
-                AllOf(HasSubstr("(stale)"), HasSubstr("step(19)\n"), HasSubstr("step(21)\n")));
+                AllOf(HasSubstr("has removed lines here"), HasSubstr("step(19)\n"),
+                      HasSubstr("step(21)\n")));
   }
 }
 
@@ -149,6 +179,16 @@ TEST(PartialRead, AWriteDropsNoLineThatWasNotShown) {
   repo.succeed({"write", header}, changed);
   repo.succeed({"read", "--lines=1201-", "a.txt"});
   repo.succeed({"write", "a.txt"}, "all new\n");
+}
+
+TEST(PartialRead, RowsThatHeadLeavesInThePipeWereNotShown) {
+  const Sandbox repo;
+  // More than a pipe holds, so that the outcome does not depend on who is quicker.
+  repo.write("a.txt", numbered_lines(200'000));
+  const std::string page = repo.run({"sh", "-c", "git hashline read a.txt | head -101"}).output;
+  EXPECT_EQ(repo.json({"write", header_in(page)}, numbered_lines(100)).at("code"), "unseen");
+  const std::string anchor = page.substr(page.find('\n') + 1, 5);
+  EXPECT_EQ(repo.outcome(replace(header_in(page), anchor, anchor, {"one"})), "ok");
 }
 
 TEST(PartialRead, TheHeaderOfARefusalLicensesNoWrite) {

@@ -31,7 +31,9 @@ class Page {
   std::size_t room_;
 };
 
-/// Where a page of `size` bytes clips `rows`. One line alone may fill most of it.
+/// Where a page of `size` bytes clips a line that is read alone, which may fill most of it.
+std::size_t longest_row_alone(std::size_t size);
+/// Where it clips `rows`.
 std::size_t longest_row_on_page(std::size_t size, const LineSet& rows);
 
 /// These give half of a page to rows. The rest is for what else the answer says.

@@ -33,6 +33,8 @@ struct FileView {
   LineSpan decorators;
   /// Where its rows must be clipped to fit the page.
   std::size_t longest_row = SIZE_MAX;
+  /// The record of the file as it was before this read.
+  Shown shown_before;
 };
 
 /// One file that cannot be read does not keep the others from being shown.
@@ -43,6 +45,9 @@ struct ReadResult {
 
 ReadResult read_files(Workspace& workspace, const std::vector<std::string>& paths,
                       const ReadOptions& options);
+
+/// Takes back that `result` was shown, but for the rows in its first `taken` bytes.
+void note_cut_short(Workspace& workspace, const ReadResult& result, std::size_t taken);
 
 /// Reads `A-B`, `A-` or `A`, counted from 1.
 std::optional<LineSpan> parse_line_range(std::string_view text);

@@ -14,6 +14,9 @@ class SeenLines {
   /// of this very version does not settle a question.
   SeenLines(const Version& version, const Shown& shown, Locator::EarlierFinder earlier);
 
+  /// Counts the lines of more than `size` bytes as seen.
+  void excuse_longer_than(std::size_t size);
+
   /// Those of `lines` whose text the agent neither wrote nor was shown in full.
   LineSet unread(const LineSet& lines);
 
@@ -40,8 +43,7 @@ class SeenLines {
 };
 
 // An edit never removes a line that someone else added or changed, unless the agent was shown it.
-// These throw `EditError`, with all such lines as its `unseen`. Nothing overrides them.
-
+// These throw `EditError`, with all such lines as its `unseen`.
 void refuse_unseen_changes(SeenLines& seen, std::span<const ResolvedEdit> edits);
 
 /// A whole new text must not drop any line that the agent has not read, nor bring back one that

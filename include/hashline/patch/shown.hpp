@@ -63,7 +63,8 @@ struct Epoch {
 class Shown {
  public:
   /// Rows shown as an aside, by a refusal or an undo, never license an untagged request.
-  enum class Occasion { read, edit, aside };
+  /// Only reads add up to a whole read.
+  enum class Occasion { read, search, edit, aside };
 
   /// For a file that the agent has just made.
   static Shown of_new_file(const Version& version);
@@ -78,10 +79,15 @@ class Shown {
   /// Notes that the agent itself turned `before` into `after`.
   void edit(const Version& before, const Version& after, std::span<const Hunk> hunks);
 
+  /// Notes that the agent moved the file of `other` to this record's path.
+  void take_over(const Shown& other);
+
   /// Oldest first. Each change from outside starts a new one.
   const std::vector<Epoch>& epochs() const { return epochs_; }
   /// Whether epochs were dropped to bound the record.
-  bool incomplete() const { return incomplete_; }
+  bool incomplete() const { return dropped_.has_value(); }
+  /// Of those, the first, without its anchors.
+  const std::optional<Epoch>& dropped() const { return dropped_; }
 
   /// The version last shown, unless only asides have shown any.
   std::optional<ObjectId> last_version() const;
@@ -93,6 +99,8 @@ class Shown {
   /// Whether this record tells what the agent has seen of the version that `tag` names, or else of
   /// the last one.
   bool accounts_for(const std::optional<Tag>& tag) const;
+  /// Whether the agent has read, searched or made the file, as a script need not.
+  bool was_read() const { return was_read_; }
   /// Whether the file was read or edited, and not just met in a search.
   bool is_worked_on() const { return worked_on_; }
   /// Whether the number of `line` means the same line in every version shown.
@@ -113,12 +121,14 @@ class Shown {
 
  private:
   Epoch& enter(const Version& version);
+  Epoch& add(Epoch epoch);
 
   std::vector<Epoch> epochs_;
   LineSet steady_;
   /// The lines of the last version that reads have covered; all of them make a whole read.
   LineSet read_;
-  bool incomplete_ = false;
+  std::optional<Epoch> dropped_;
+  bool was_read_ = false;
   bool only_asides_ = true;
   bool worked_on_ = false;
   bool meaning_is_new_ = false;
