@@ -10,5 +10,5 @@ inline constexpr const char* kPreCommitScript = R"script(@pre_commit@)script";
 inline constexpr const char* kCommitMsgScript = R"script(@commit_msg@)script";
 }
 ]])
-set_source_files_properties(src/ops/install/hooks.cpp PROPERTIES
+set_source_files_properties(src/install/hooks.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)

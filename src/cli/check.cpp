@@ -3,9 +3,9 @@
 #include <cstdlib>
 
 #include "command.hpp"
+#include "hashline/ci/export.hpp"
+#include "hashline/commit/commit_message.hpp"
 #include "hashline/git/commit.hpp"
-#include "hashline/ops/commit_message.hpp"
-#include "hashline/ops/export.hpp"
 #include "hashline/render/json.hpp"
 #include "hashline/render/report.hpp"
 #include "hashline/store/files.hpp"

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "hashline/ops/workspace.hpp"
 #include "hashline/render/text.hpp"
+#include "hashline/workspace/workspace.hpp"
 #include "options.hpp"
 #include "terminal.hpp"
 

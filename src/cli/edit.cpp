@@ -1,7 +1,7 @@
 #include "command.hpp"
-#include "hashline/ops/apply.hpp"
-#include "hashline/ops/undo.hpp"
+#include "hashline/edit/apply.hpp"
 #include "hashline/render/json.hpp"
+#include "hashline/review/undo.hpp"
 #include "hashline/text/limits.hpp"
 
 namespace hashline::cli {

@@ -1,6 +1,6 @@
 #include "hashline/render/review.hpp"
 #include "command.hpp"
-#include "hashline/ops/commit.hpp"
+#include "hashline/commit/commit.hpp"
 #include "hashline/render/json.hpp"
 #include "hashline/text/strings.hpp"
 

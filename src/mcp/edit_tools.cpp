@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <array>
 
-#include "hashline/ops/apply.hpp"
-#include "hashline/ops/ledger.hpp"
-#include "hashline/ops/undo.hpp"
+#include "hashline/edit/apply.hpp"
+#include "hashline/history/journal_query.hpp"
 #include "hashline/render/text.hpp"
+#include "hashline/review/undo.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 #include "tools.hpp"

@@ -1,9 +1,9 @@
 #include <array>
 
-#include "hashline/ops/page.hpp"
 #include "hashline/render/text.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
+#include "hashline/workspace/page.hpp"
 #include "tools.hpp"
 
 namespace hashline::mcp {

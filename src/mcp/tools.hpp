@@ -1,7 +1,7 @@
 #pragma once
 
 #include "arguments.hpp"
-#include "hashline/ops/results.hpp"
+#include "hashline/workspace/results.hpp"
 #include "session.hpp"
 
 namespace hashline::mcp {

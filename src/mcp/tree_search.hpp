@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hashline/ops/grep.hpp"
+#include "hashline/read/grep.hpp"
 #include "selection.hpp"
 
 namespace hashline::mcp {

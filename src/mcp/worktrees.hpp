@@ -3,7 +3,7 @@
 #include <map>
 
 #include "hashline/mcp/server.hpp"
-#include "hashline/ops/workspace.hpp"
+#include "hashline/workspace/workspace.hpp"
 
 namespace hashline::mcp {
 

@@ -1,132 +1,257 @@
 #include "hashline/patch/seen_lines.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <utility>
 
-#include "hashline/text/strings.hpp"
+#include "hashline/diff/line_map.hpp"
 
 namespace hashline {
 namespace {
 
-std::vector<const Epoch*> newest_first(const Shown& shown) {
-  std::vector<const Epoch*> epochs;
-  if (shown.dropped()) epochs.push_back(&*shown.dropped());
-  for (const Epoch& epoch : shown.epochs()) epochs.push_back(&epoch);
-  std::ranges::reverse(epochs);
-  return epochs;
+constexpr std::size_t kMaxEpochs = 8;
+constexpr std::size_t kMaxVersions = 16;
+constexpr std::size_t kMaxDisplaced = 2048;
+
+/// Calls `visit` with each of `rows` that now has a displaced anchor, and with that entry.
+template <typename Visit>
+void visit_holders(const Version& version, const LineSet& rows, Epoch& epoch, Visit visit) {
+  std::bitset<1U << 16> maybe;
+  for (const Displaced& entry : epoch.displaced) maybe.set(entry.anchor.value % maybe.size());
+  const Anchors& anchors = version.anchors();
+  for (const LineSpan& span : rows.spans()) {
+    for (std::size_t line = span.begin; line < span.end; ++line) {
+      if (!maybe[anchors[line].value % maybe.size()]) continue;
+      const auto entry = std::ranges::lower_bound(epoch.displaced, anchors[line], std::less<>(),
+                                                  &Displaced::anchor);
+      if (entry != epoch.displaced.end() && entry->anchor == anchors[line]) visit(line, *entry);
+    }
+  }
 }
 
-EditError changed_meanwhile(std::size_t index, LineSet unseen, SeenLines& seen) {
-  const std::size_t unread = seen.unread(unseen).size();
-  EditError refusal(
-      {Code::stale,
-       unread > 0 ? formatted("it would remove {} that you have not seen, and that someone else "
-                              "may have changed",
-                              counted(unread, "line"))
-                  : "someone else has removed lines here since you saw them",
-       "check the rows below, and keep what they did"},
-      index);
-  refusal.unseen = std::move(unseen);
-  return refusal;
+void drop_displaced_shown_in(const Version& version, const LineSet& rows, Epoch& epoch) {
+  if (epoch.displaced.empty()) return;
+  std::vector<Anchor> shown;
+  visit_holders(version, rows, epoch,
+                [&](std::size_t /*line*/, Displaced& entry) { shown.push_back(entry.anchor); });
+  std::sort(shown.begin(), shown.end());
+  std::erase_if(epoch.displaced, [&](const Displaced& entry) {
+    return std::binary_search(shown.begin(), shown.end(), entry.anchor);
+  });
+}
+
+/// Moves each seen line's anchor along with the line, or among the displaced.
+void follow_seen(const Version& before, const Version& after, const LineMap& map, Epoch& epoch) {
+  const Anchors& old_anchors = before.anchors();
+  const Anchors& new_anchors = after.anchors();
+  const LineSet was_seen = std::exchange(epoch.seen, {});
+  auto run = map.runs().begin();
+  LineSpan kept;
+  const auto displace = [&epoch](const Displaced& entry) {
+    // One too many is enough to have them all dropped.
+    if (epoch.displaced.size() <= kMaxDisplaced) epoch.displaced.push_back(entry);
+  };
+  for (const LineSpan& span : was_seen.spans()) {
+    for (std::size_t line = span.begin; line < std::min(span.end, old_anchors.size()); ++line) {
+      while (run != map.runs().end() && run->from + run->size <= line) ++run;
+      if (run == map.runs().end() || line < run->from) {
+        displace({old_anchors[line], map.stretch_at(line).after.begin, true});
+        continue;
+      }
+      const std::size_t now = run->to + line - run->from;
+      if (old_anchors[line] != new_anchors[now]) {
+        displace({old_anchors[line], now});
+      } else if (kept.end == now) {
+        ++kept.end;
+      } else {
+        epoch.seen.add(std::exchange(kept, {now, now + 1}));
+      }
+    }
+  }
+  epoch.seen.add(kept);
+}
+
+void note_contests(const Version& after, Epoch& epoch) {
+  std::ranges::sort(epoch.displaced, std::less<>(), &Displaced::anchor);
+  visit_holders(after, LineSet(after.lines().all()), epoch, [](std::size_t line, Displaced& entry) {
+    entry.contested = entry.contested || entry.intact_line() != line;
+  });
 }
 
 }  // namespace
 
-SeenLines::SeenLines(const Version& version, const Shown& shown, Locator::EarlierFinder earlier)
-    : version_(version), shown_(shown), find_earlier_(std::move(earlier)) {
-  for (const Epoch* epoch : newest_first(shown)) {
-    const ShownVersion* same = epoch->find_version(version.id());
-    if (same == nullptr) continue;
-    known_.add(same->known);
-    if (epoch->is_start) original_.add(version.lines().all());
-  }
-}
-
-void SeenLines::excuse_longer_than(std::size_t size) {
-  const LineSet all(version_.lines().all());
-  known_.add(all.without(unclipped(version_.lines(), all, size)));
-}
-
-void SeenLines::trace() {
-  if (std::exchange(traced_, true)) return;
-  for (const Epoch* epoch : newest_first(shown_)) {
-    if (epoch->find_version(version_.id()) != nullptr) continue;
-    trace_from(epoch->versions.back(), *epoch);
-    // Someone may have discarded the agent's edits, and so brought back lines that it had seen.
-    if (epoch->versions.size() > 1) trace_from(epoch->versions.front(), *epoch);
-  }
-}
-
-void SeenLines::trace_from(const ShownVersion& shown, const Epoch& epoch) {
-  if (shown.known.empty() && !epoch.is_start) return;
-  const std::optional<Locator::Earlier> earlier = find_earlier_(shown.id);
-  if (!earlier) return;
-  for (const auto& [removed, added] : earlier->map.hunks()) {
-    const LineSpan around{std::max<std::size_t>(added.begin, 1) - 1,
-                          std::min(added.begin + 1, version_.lines().size())};
-    if (added.empty() && !known_.covers(around) &&
-        !shown.known.intersection(LineSet(removed)).empty()) {
-      emptied_.add({added.begin, added.begin + 1});
+LineSet unclipped(const Lines& lines, const LineSet& rows, std::size_t longest_row) {
+  if (longest_row == SIZE_MAX) return rows;
+  LineSet whole;
+  for (const LineSpan& span : rows.spans()) {
+    for (std::size_t line = span.begin; line < span.end; ++line) {
+      if (lines.text(line).size() <= longest_row) whole.add({line, line + 1});
     }
   }
-  known_.add(earlier->map.lines(shown.known));
-  if (epoch.is_start) original_.add(earlier->map.lines(LineSet(earlier->version->lines().all())));
+  return whole;
 }
 
-LineSet SeenLines::unread(const LineSet& lines) {
-  if (!lines.without(known_).empty()) trace();
-  return lines.without(known_);
+const Displaced* Epoch::find_displaced(Anchor anchor) const {
+  const auto entry = std::ranges::lower_bound(displaced, anchor, std::less<>(), &Displaced::anchor);
+  return entry != displaced.end() && entry->anchor == anchor ? &*entry : nullptr;
 }
 
-LineSet SeenLines::changed_unseen(LineSpan span) {
-  if (!traced_ && (known_.covers(span) || original_.covers(span))) return {};
-  LineSet changed = unread(LineSet(span)).without(original_);
-  changed.add(beside_removed(span));
-  return changed;
+const ShownVersion* Epoch::find_version(const ObjectId& id) const {
+  const auto found = std::find_if(versions.rbegin(), versions.rend(),
+                                  [&](const ShownVersion& shown) { return shown.id == id; });
+  return found == versions.rend() ? nullptr : &*found;
 }
 
-LineSet SeenLines::beside_removed(LineSpan span) {
-  LineSet beside;
-  span.end = std::min(span.end, version_.lines().size());
-  if (!traced_ && known_.covers(span)) return beside;
-  trace();
-  const LineSet gaps = emptied_.intersection(LineSet({span.begin + 1, span.end}));
-  for (const LineSpan& gap : gaps.spans()) beside.add({gap.begin - 1, gap.end});
-  return beside;
+Epoch& Shown::enter(const Version& version) {
+  if (!epochs_.empty() && epochs_.back().version() == version.id()) return epochs_.back();
+  steady_ = epochs_.empty() ? LineSet(version.lines().all()) : LineSet();
+  read_ = {};
+  Epoch epoch;
+  epoch.versions.push_back({version.id()});
+  epoch.is_start = epochs_.empty();
+  return add(std::move(epoch));
 }
 
-void refuse_unseen_changes(SeenLines& seen, std::span<const ResolvedEdit> edits) {
-  LineSet unseen;
-  std::size_t first_at_fault = 0;
-  for (const ResolvedEdit& edit : edits) {
-    if (unseen.empty()) first_at_fault = edit.index;
-    const LineSet changed = seen.changed_unseen(edit.span);
-    for (const LineSpan& span : changed.spans()) unseen.add(span);
+Epoch& Shown::add(Epoch epoch) {
+  if (epochs_.size() == kMaxEpochs) {
+    if (!dropped_) {
+      dropped_ = std::move(epochs_.front());
+      dropped_->seen = {};
+      dropped_->displaced.clear();
+    }
+    epochs_.erase(epochs_.begin());
   }
-  if (!unseen.empty()) throw changed_meanwhile(first_at_fault, std::move(unseen), seen);
+  return epochs_.emplace_back(std::move(epoch));
 }
 
-void refuse_unread_drops(SeenLines& seen, std::span<const Hunk> hunks) {
-  LineSet dropped;
-  for (const Hunk& hunk : hunks) dropped.add(hunk.before);
-  if (LineSet unread = seen.unread(dropped); !unread.empty()) {
-    const bool by_others = !seen.changed_unseen(unread.extent()).intersection(unread).empty();
-    EditError refusal({by_others ? Code::stale : Code::unseen,
-                       formatted("the new text would drop {} that you have not seen",
-                                 counted(unread.size(), "line")),
-                       "to change a part of the file, edit that part by its anchors"},
-                      0);
-    refusal.unseen = std::move(unread);
-    throw EditError(refusal);
+void Shown::take_over(const Shown& other) {
+  if (epochs_.empty()) {
+    *this = other;
+    return;
   }
-  LineSet unseen;
-  for (const auto& [before, after] : hunks) {
-    if (after.empty()) continue;
-    const LineSet beside =
-        seen.beside_removed({std::max<std::size_t>(before.begin, 1) - 1, before.end + 1});
-    for (const LineSpan& span : beside.spans()) unseen.add(span);
+  // What was shown of the file that had this path must not pass for this one's.
+  if (!dropped_) dropped_ = other.dropped_;
+  for (const Epoch& epoch : other.epochs_) add(epoch);
+  steady_ = {};
+  read_ = {};
+  was_read_ = was_read_ || other.was_read_;
+}
+
+Shown Shown::of_new_file(const Version& version) {
+  Shown shown;
+  shown.enter(version).versions.back().known.add(version.lines().all());
+  shown.worked_on_ = true;
+  shown.was_read_ = true;
+  return shown;
+}
+
+void Shown::name_from_elsewhere(const Version& version) {
+  Epoch& epoch = enter(version);
+  epoch.from_elsewhere = true;
+  // The agent had its anchors from somewhere, and may have kept any of them.
+  if (epoch.is_start) epoch.seen.add(version.lines().all());
+}
+
+void Shown::show(const Version& version, const LineSet& rows, RowFormat format, Occasion occasion,
+                 std::size_t longest_row) {
+  if (!std::exchange(meaning_is_new_, false) || occasion != Occasion::aside) meaning_.reset();
+  Epoch& epoch = enter(version);
+  LineSet& known = epoch.versions.back().known;
+  if (occasion == Occasion::read && std::exchange(epoch.from_elsewhere, false)) {
+    epoch.seen = epoch.seen.intersection(known);
   }
-  if (!unseen.empty()) throw changed_meanwhile(0, std::move(unseen), seen);
+  known.add(unclipped(version.lines(), rows, longest_row));
+  if (format != RowFormat::line) {
+    epoch.seen.add(rows);
+    drop_displaced_shown_in(version, rows, epoch);
+  }
+  if (occasion == Occasion::read) {
+    read_.add(rows);
+    if (read_.covers(version.lines().all())) {
+      Epoch whole = std::move(epoch);
+      *this = {};
+      Epoch& fresh = enter(version);
+      fresh.seen = std::move(whole.seen);
+      fresh.versions.back() = std::move(whole.versions.back());
+      fresh.is_start = whole.is_start || fresh.versions.back().known.covers(version.lines().all());
+    }
+    worked_on_ = true;
+  }
+  was_read_ = was_read_ || occasion == Occasion::read || occasion == Occasion::search;
+  only_asides_ = only_asides_ && occasion == Occasion::aside;
+  saw_bare_numbers_ = saw_bare_numbers_ || format == RowFormat::line;
+}
+
+void Shown::edit(const Version& before, const Version& after, std::span<const Hunk> hunks) {
+  if (epochs_.empty()) name_from_elsewhere(before);
+  Epoch& epoch = enter(before);
+  worked_on_ = true;
+
+  const LineMap map = LineMap::around(hunks, before.lines().size());
+  for (Displaced& entry : epoch.displaced) {
+    const std::optional<std::size_t> now = map.line(entry.line);
+    entry.line = now.value_or(map.stretch_at(entry.line).after.begin);
+    entry.gone = entry.gone || !now;
+  }
+  if (!epoch.seen.empty()) follow_seen(before, after, map, epoch);
+  if (epoch.displaced.size() > kMaxDisplaced) {
+    epoch.displaced.clear();
+    epoch.incomplete = true;
+  }
+  if (!epoch.displaced.empty()) note_contests(after, epoch);
+
+  LineSet written;
+  for (const Hunk& hunk : hunks) written.add(hunk.after);
+  written.add(map.lines(epoch.versions.back().known));
+  if (epoch.versions.size() == kMaxVersions) epoch.versions.erase(epoch.versions.begin());
+  epoch.versions.push_back({after.id(), std::move(written)});
+  LineSet unmoved;
+  for (const LineMap::Run& run : map.runs()) {
+    if (run.from == run.to) unmoved.add({run.from, run.from + run.size});
+  }
+  steady_ = steady_.intersection(unmoved);
+  read_ = {};
+}
+
+std::optional<ObjectId> Shown::last_version() const {
+  if (epochs_.empty() || only_asides_) return std::nullopt;
+  return epochs_.back().version();
+}
+
+bool Shown::last_wrote(const ObjectId& id) const {
+  return !epochs_.empty() && epochs_.back().versions.size() > 1 && epochs_.back().version() == id;
+}
+
+std::vector<ObjectId> Shown::versions_named(const Tag& tag) const {
+  std::vector<ObjectId> named;
+  for (const Epoch& epoch : epochs_) {
+    for (const auto& [id, known] : epoch.versions) {
+      if (tag.names(id) && std::ranges::find(named, id) == named.end()) named.push_back(id);
+    }
+  }
+  return named;
+}
+
+bool Shown::accounts_for(const std::optional<Tag>& tag) const {
+  const auto is_named = [&](const ShownVersion& shown) { return !tag || tag->names(shown.id); };
+  const auto epoch = std::find_if(epochs_.rbegin(), epochs_.rend(), [&](const Epoch& each) {
+    return std::ranges::any_of(each.versions, is_named);
+  });
+  return epoch != epochs_.rend() && !epoch->from_elsewhere;
+}
+
+std::optional<std::size_t> Shown::last_place_of(Anchor anchor) const {
+  const Displaced* entry = epochs_.empty() ? nullptr : epochs_.back().find_displaced(anchor);
+  return entry != nullptr ? std::optional(entry->line) : std::nullopt;
+}
+
+void Shown::note_meaning(std::uint64_t request, const ObjectId& version) {
+  meaning_ = {request, version};
+  meaning_is_new_ = true;
+}
+
+std::optional<ObjectId> Shown::meaning_of(std::uint64_t request) const {
+  return meaning_ && meaning_->first == request ? std::optional(meaning_->second) : std::nullopt;
 }
 
 }  // namespace hashline

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "hashline/ops/results.hpp"
 #include "hashline/render/output.hpp"
+#include "hashline/workspace/results.hpp"
 
 namespace hashline {
 

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "hashline/ops/results.hpp"
+#include "hashline/workspace/results.hpp"
 
 // What several JSON documents share.
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "hashline/ops/page.hpp"
 #include "hashline/text/quote.hpp"
+#include "hashline/workspace/page.hpp"
 
 #include "hashline/text/format.hpp"
 

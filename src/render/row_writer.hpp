@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "hashline/ops/results.hpp"
 #include "hashline/render/output.hpp"
+#include "hashline/workspace/results.hpp"
 
 namespace hashline {
 

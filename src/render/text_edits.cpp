@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "hashline/ops/page.hpp"
 #include "hashline/render/text.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
+#include "hashline/workspace/page.hpp"
 #include "row_writer.hpp"
 
 namespace hashline {

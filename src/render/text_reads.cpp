@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "hashline/ops/page.hpp"
 #include "hashline/patch/content_guard.hpp"
 #include "hashline/render/text.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
+#include "hashline/workspace/page.hpp"
 #include "row_writer.hpp"
 
 namespace hashline {

@@ -1,4 +1,4 @@
-#include "hashline/ops/apply.hpp"
+#include "hashline/edit/apply.hpp"
 #include "hashline/text/strings.hpp"
 #include "support/sandbox.hpp"
 

@@ -1,4 +1,4 @@
-#include "hashline/ops/grep.hpp"
+#include "hashline/read/grep.hpp"
 
 #include <filesystem>
 

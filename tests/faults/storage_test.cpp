@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <numeric>
 
-#include "hashline/ops/ledger.hpp"
+#include "hashline/history/journal_query.hpp"
 #include "hashline/store/files.hpp"
 #include "hashline/store/journal.hpp"
 #include "hashline/store/snapshots.hpp"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "hashline/ops/workspace.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/strings.hpp"
+#include "hashline/workspace/workspace.hpp"
 #include "mcp/fixture.hpp"
 
 namespace hashline::testing {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <set>
 
-#include "hashline/ops/results.hpp"
-#include "hashline/ops/workspace.hpp"
+#include "hashline/workspace/results.hpp"
+#include "hashline/workspace/workspace.hpp"
 #include "identity.hpp"
 
 // What the model knows of an agent: exactly which lines each answer showed it.

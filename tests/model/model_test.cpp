@@ -4,13 +4,13 @@
 #include <map>
 #include <random>
 
-#include "hashline/ops/apply.hpp"
-#include "hashline/ops/commit.hpp"
-#include "hashline/ops/export.hpp"
-#include "hashline/ops/grep.hpp"
-#include "hashline/ops/read.hpp"
-#include "hashline/ops/replay.hpp"
-#include "hashline/ops/undo.hpp"
+#include "hashline/ci/export.hpp"
+#include "hashline/ci/replay.hpp"
+#include "hashline/commit/commit.hpp"
+#include "hashline/edit/apply.hpp"
+#include "hashline/read/grep.hpp"
+#include "hashline/read/read.hpp"
+#include "hashline/review/undo.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 #include "model/agent.hpp"

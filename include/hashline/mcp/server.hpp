@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "hashline/ops/settings.hpp"
+#include "hashline/workspace/settings.hpp"
 
 // The Model Context Protocol server. docs/mcp.md describes what it serves.
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "hashline/patch/shown.hpp"
+#include "hashline/patch/seen_lines.hpp"
 
 namespace hashline {
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "hashline/diff/line_map.hpp"
-#include "hashline/patch/shown.hpp"
+#include "hashline/patch/seen_lines.hpp"
 #include "hashline/text/error.hpp"
 
 namespace hashline {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "hashline/ops/grep.hpp"
+#include "hashline/read/grep.hpp"
 #include "hashline/render/output.hpp"
 
 namespace hashline {

@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
-#include "hashline/ops/log.hpp"
-#include "hashline/ops/read.hpp"
-#include "hashline/ops/verify.hpp"
+#include "hashline/ci/verify.hpp"
+#include "hashline/read/read.hpp"
 #include "hashline/render/output.hpp"
+#include "hashline/review/log.hpp"
 
 // Each function gives one JSON document, with a final newline. The keys are in docs/json.md.
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "hashline/ops/verify.hpp"
+#include "hashline/ci/verify.hpp"
 #include "hashline/render/output.hpp"
 
 // The outcome of `verify` and `replay`, for people and for CI systems.

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "hashline/ops/log.hpp"
 #include "hashline/render/output.hpp"
+#include "hashline/review/log.hpp"
 
 // Recorded edits as a person reviews them. Paths in diffs are from the top of the worktree, as
 // git's are, so that `git apply` takes them.

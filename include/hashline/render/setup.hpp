@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "hashline/ops/install.hpp"
+#include "hashline/install/install.hpp"
 
 namespace hashline {
 

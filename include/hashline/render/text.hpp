@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "hashline/ops/read.hpp"
+#include "hashline/read/read.hpp"
 #include "hashline/render/output.hpp"
 
 // Reads, edits and refusals as agents see them.

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "hashline/edit/plan.hpp"
+
+namespace hashline {
+
+/// How far a planned edit goes.
+struct Landing {
+  Place place = Place::worktree;
+  bool stage = false;
+  bool commit = false;
+  bool only_check = false;
+  std::string message;
+  std::optional<EditId> undoes;
+  Writer writer = Writer::agent;
+};
+
+/// Plans an edit under the worktree's lock, and may adjust how it lands. It may be called again.
+using Planner = std::function<std::vector<PlannedFile>(Turn&, Landing&)>;
+
+/// Writes, records, stages and commits one edit. When it throws, nothing was written. A commit that
+/// fails is reported in the result.
+EditResult land(Workspace& workspace, const Landing& landing, const Planner& plan);
+
+}  // namespace hashline

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "hashline/git/attributes.hpp"
+#include "hashline/store/journal.hpp"
+#include "hashline/store/lock.hpp"
+#include "hashline/store/seen_store.hpp"
+#include "hashline/store/snapshots.hpp"
+#include "hashline/workspace/head_start.hpp"
+#include "hashline/workspace/settings.hpp"
+#include "hashline/workspace/version_cache.hpp"
+
+namespace hashline {
+
+class GitState;
+
+/// A command keeps the record of what was shown under the agent's name. A server keeps its own, and
+/// asks for git's configuration anew whenever it turns to the index or HEAD.
+enum class Caller { command, server };
+
+/// One caller's view of one worktree. It may serve many operations, one at a time.
+class Workspace {
+ public:
+  Workspace(Repository repository, Settings settings, Caller caller = Caller::command,
+            HeadStart head_start = {});
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+
+  const Repository& repository() const { return repository_; }
+  const Settings& settings() const { return settings_; }
+  const StateDir& state() const { return state_; }
+  Journal journal() const { return Journal(state_); }
+  Snapshots snapshots() const { return Snapshots(state_); }
+  VersionCache& cache() { return cache_; }
+  void set_page_size(std::size_t size) { settings_.page_size = size; }
+
+  /// Holds the file that an edit replaced, and lets go of the one before.
+  void hold_replaced(Fd file) { replaced_ = std::move(file); }
+  /// Has `tidy_up` add a version to the snapshots, unless git ignores its file.
+  void keep_later(const RepoPath& path, VersionPtr version) { to_keep_[path] = std::move(version); }
+  bool has_versions_to_keep() const { return !to_keep_.empty(); }
+  /// Does what could wait until the caller had its answer. Call it before the process ends.
+  void tidy_up();
+
+ private:
+  friend class Turn;
+
+  Repository repository_;
+  Settings settings_;
+  Caller caller_;
+  HeadStart head_start_;
+  StateDir state_;
+  Memory memory_;
+  VersionCache cache_;
+  Fd replaced_;
+  std::map<RepoPath, VersionPtr> to_keep_;
+};
+
+/// A caller's turn in the worktree. It holds the lock, starts by finishing whatever a killed
+/// command left, and keeps what it learns from git for no longer than it lasts.
+class Turn {
+ public:
+  explicit Turn(Workspace& workspace);
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn();
+
+  Workspace& workspace() { return workspace_; }
+  const Repository& repository() const { return workspace_.repository(); }
+  /// Changes are dropped with the turn unless they are saved.
+  Memory& memory() { return workspace_.memory_; }
+  AttributeReader& attributes() { return attributes_; }
+  /// The index and HEAD. The plain read and apply paths never ask.
+  GitState& git();
+  /// Hands them over, for use after the turn.
+  std::unique_ptr<GitState> release_git();
+
+ private:
+  Workspace& workspace_;
+  Lock lock_;
+  AttributeReader attributes_;
+  std::unique_ptr<GitState> git_;
+};
+
+}  // namespace hashline

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "hashline/edit/plan.hpp"
+
+namespace hashline {
+
+/// Under `--check` it has no rows.
+FileAnswer answer_for(const PlannedFile& file, bool only_check);
+
+/// Notes in the turn's memory that `file` was written, and that its answer shows `excerpt`.
+void note_written(Turn& turn, const PlannedFile& file, const Excerpt& excerpt, Writer writer);
+
+}  // namespace hashline

@@ -1,0 +1,48 @@
+#include "hashline/workspace/settings.hpp"
+
+#include <cstdlib>
+
+#include "hashline/text/quote.hpp"
+#include "hashline/text/strings.hpp"
+
+namespace hashline {
+namespace {
+
+template <typename Value>
+void read_choice(const Config& config, const char* key,
+                 std::optional<Value> (*parse)(std::string_view), const char* choices,
+                 Value& value) {
+  const std::optional<std::string> name = config.get(key);
+  if (!name) return;
+  const std::optional<Value> parsed = parse(to_lower(*name));
+  if (!parsed) {
+    throw Error(Code::fatal, formatted("bad config value {} for '{}'", in_quotes(*name), key),
+                formatted("it takes {}", choices));
+  }
+  value = *parsed;
+}
+
+}  // namespace
+
+std::optional<SyntaxPolicy> parse_syntax_policy(std::string_view name) {
+  if (name == "warn") return SyntaxPolicy::warn;
+  if (name == "refuse") return SyntaxPolicy::refuse;
+  if (name == "off") return SyntaxPolicy::off;
+  return std::nullopt;
+}
+
+Settings Settings::from(const Config& config) {
+  Settings settings;
+  read_choice(config, "hashline.format", parse_row_format, "hash, line-hash or line",
+              settings.format);
+  read_choice(config, "hashline.syntax", parse_syntax_policy, "warn, refuse or off",
+              settings.syntax);
+  settings.stage = config.get_bool("hashline.stage").value_or(false);
+  settings.commit = config.get_bool("hashline.commit").value_or(false);
+  settings.three_way = config.get_bool("hashline.threeway").value_or(false);
+  settings.strict = config.get_bool("hashline.strict").value_or(false);
+  if (const char* agent = std::getenv("GIT_HASHLINE_AGENT")) settings.agent = agent;
+  return settings;
+}
+
+}  // namespace hashline

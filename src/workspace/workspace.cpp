@@ -1,0 +1,55 @@
+#include "hashline/workspace/workspace.hpp"
+
+#include "hashline/store/transaction.hpp"
+#include "hashline/workspace/git_state.hpp"
+
+namespace hashline {
+
+Workspace::Workspace(Repository repository, Settings settings, Caller caller, HeadStart head_start)
+    : repository_(std::move(repository)),
+      settings_(std::move(settings)),
+      caller_(caller),
+      head_start_(std::move(head_start)),
+      state_(repository_),
+      memory_(caller == Caller::command ? Memory(state_, settings_.agent) : Memory()) {}
+
+void Workspace::tidy_up() {
+  replaced_ = Fd();
+  const std::map<RepoPath, VersionPtr> versions = std::exchange(to_keep_, {});
+  PathSet paths;
+  for (const auto& [path, version] : versions) paths.insert(path);
+  try {
+    // An ignored file may hold secrets.
+    const PathSet ignored = ignored_among(repository_, paths);
+    for (const auto& [path, version] : versions) {
+      if (!ignored.contains(path)) snapshots().keep(path, *version);
+    }
+  } catch (const Error&) {
+    // The answer is out, and without a copy a stale request is only refused.
+  }
+}
+
+Turn::Turn(Workspace& workspace)
+    : workspace_(workspace),
+      lock_(workspace.repository().git_dir()),
+      attributes_(workspace.repository(), AttributeReader::Index::skipped) {
+  workspace.tidy_up();
+  recover_transaction(workspace.repository(), workspace.state());
+}
+
+Turn::~Turn() {
+  memory().discard();
+}
+
+GitState& Turn::git() {
+  if (git_) return *git_;
+  if (workspace_.caller_ == Caller::server) workspace_.repository_.reload_config();
+  git_ = std::make_unique<GitState>(repository(), std::move(workspace_.head_start_));
+  return *git_;
+}
+
+std::unique_ptr<GitState> Turn::release_git() {
+  return std::move(git_);
+}
+
+}  // namespace hashline
