@@ -19,12 +19,12 @@ void add_transaction(std::vector<ExportedEdit>& exported, ExportedEdit edit,
   if (!edit.requests.empty()) exported.push_back(std::move(edit));
 }
 
-std::vector<ExportedEdit> from_journal(Turn& turn, Ledger& ledger,
+std::vector<ExportedEdit> from_journal(LockedWorktree& locked, JournalQuery& journal,
                                        const std::vector<EditPtr>& named) {
-  GitState& git = turn.git();
-  Scope scope = named.empty() ? ledger.whole_scope() : ledger.scope_of(named);
+  GitState& git = locked.git();
+  Scope scope = named.empty() ? journal.whole_scope() : journal.scope_of(named);
   for (const EditPtr& edit : named) scope.named.insert(edit->id);
-  const Pending pending(turn, ledger, scope);
+  const Pending pending(locked, journal, scope);
   EditSet chosen = named.empty() ? pending.edits() : scope.named;
   if (named.empty()) {
     std::erase_if(chosen, [&](EditId edit) { return pending.withdrawn().contains(edit); });
@@ -34,7 +34,7 @@ std::vector<ExportedEdit> from_journal(Turn& turn, Ledger& ledger,
     return pending.is_staged(edit) && !pending.is_in_worktree(edit);
   });
   const Timeline& timeline = only_in_index ? pending.index() : pending.worktree();
-  for (const EditPtr& edit : named.empty() ? ledger.met() : named) {
+  for (const EditPtr& edit : named.empty() ? journal.met() : named) {
     if (!chosen.contains(edit->id)) continue;
     bool stands = false;
     for (std::size_t file = 0; file < edit->files.size(); ++file) {
@@ -42,7 +42,7 @@ std::vector<ExportedEdit> from_journal(Turn& turn, Ledger& ledger,
       stands = stands || standing == Timeline::Standing::source_only ||
                standing == Timeline::Standing::in_both;
     }
-    if (stands && !ledger.undone_by(edit->id)) continue;
+    if (stands && !journal.undone_by(edit->id)) continue;
     const bool elsewhere = pending.edits().contains(edit->id);
     throw Error(
         Code::conflict,
@@ -126,11 +126,12 @@ std::vector<Transition> recorded_transitions(GitState& git, const Commit& commit
   return transitions;
 }
 
-std::vector<ExportedEdit> from_commits(Turn& turn, const std::vector<std::string>& revisions) {
+std::vector<ExportedEdit> from_commits(LockedWorktree& locked,
+                                       const std::vector<std::string>& revisions) {
   std::vector<ExportedEdit> exported;
-  CommitWalk walk(turn.repository(), revisions);
+  CommitWalk walk(locked.repository(), revisions);
   while (const std::optional<Commit> commit = walk.next()) {
-    const Audit audited = audit(turn.repository(), turn.git().objects(), *commit);
+    const Audit audited = audit(locked.repository(), locked.git().objects(), *commit);
     if (audited.status == CommitStatus::unrecorded) continue;
     if (audited.status == CommitStatus::mismatch ||
         std::ranges::any_of(audited.holding, &Trailer::has_other_changes)) {
@@ -142,7 +143,7 @@ std::vector<ExportedEdit> from_commits(Turn& turn, const std::vector<std::string
     }
     add_transaction(exported,
                     {commit->id.hex(), std::string(trim(find_trailers(commit->message).rest))},
-                    recorded_transitions(turn.git(), *commit, audited));
+                    recorded_transitions(locked.git(), *commit, audited));
   }
   return exported;
 }
@@ -151,19 +152,19 @@ std::vector<ExportedEdit> from_commits(Turn& turn, const std::vector<std::string
 
 std::vector<ExportedEdit> export_edits(Workspace& workspace,
                                        const std::vector<std::string>& names) {
-  Turn turn(workspace);
-  Ledger ledger(turn);
+  LockedWorktree locked(workspace);
+  JournalQuery journal(locked);
   std::vector<EditPtr> named;
   try {
-    named = ledger.find_all(names);
+    named = journal.find_all(names);
   } catch (const Error& error) {
     const auto is_revision = [&](const std::string& name) {
-      return !is_hex(name) || turn.git().objects().find(name + "^{commit}");
+      return !is_hex(name) || locked.git().objects().find(name + "^{commit}");
     };
     if (!error.is_refusal() || !is_revision(names.front())) throw;
-    return from_commits(turn, names);
+    return from_commits(locked, names);
   }
-  return from_journal(turn, ledger, named);
+  return from_journal(locked, journal, named);
 }
 
 }  // namespace hashline

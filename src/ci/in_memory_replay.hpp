@@ -13,11 +13,11 @@ namespace hashline {
 
 using RecordedVersions = std::map<ObjectId, TextPtr>;
 
-inline PlanOptions plan_options(Turn& turn, DocumentSource source, const FileReplayOptions& options,
-                                RecordedVersions& recorded) {
+inline PlanOptions plan_options(LockedWorktree& locked, DocumentSource source,
+                                const FileReplayOptions& options, RecordedVersions& recorded) {
   // The guards judged each edit when it was made; here its recorded result does.
   return {.source = std::move(source),
-          .base = turn.repository().root(),
+          .base = locked.repository().root(),
           .author = Author::file,
           .syntax = SyntaxPolicy::off,
           .three_way = options.three_way,
@@ -26,16 +26,16 @@ inline PlanOptions plan_options(Turn& turn, DocumentSource source, const FileRep
 }
 
 /// The working tree with edits made in memory.
-class Rehearsal {
+class InMemoryReplay {
  public:
-  explicit Rehearsal(Turn& turn) : turn_(turn) {}
+  explicit InMemoryReplay(LockedWorktree& locked) : locked_(locked) {}
 
   /// Whether the edit had to be carried.
   bool apply(const ExportedEdit& edit, const FileReplayOptions& options) {
     const DocumentSource source = [this](const ConfinedPath& file) { return find(file).now; };
     bool carried = false;
     for (const PlannedFile& planned :
-         plan_requests(turn_, edit.requests, plan_options(turn_, source, options, recorded_))) {
+         plan_requests(locked_, edit.requests, plan_options(locked_, source, options, recorded_))) {
       std::optional<RepoPath> origin;
       if (planned.from) {
         origin = std::exchange(find(*planned.from).origin, std::nullopt);
@@ -89,12 +89,12 @@ class Rehearsal {
 
   File& find(const ConfinedPath& file) {
     if (const auto known = files_.find(file.path); known != files_.end()) return known->second;
-    const std::optional<Document> document = load_document(turn_, file);
+    const std::optional<Document> document = load_document(locked_, file);
     return files_[file.path] = {document, document,
                                 document ? std::optional(file.path) : std::nullopt};
   }
 
-  Turn& turn_;
+  LockedWorktree& locked_;
   std::map<RepoPath, File> files_;
   RecordedVersions recorded_;
 };

@@ -35,11 +35,11 @@ FileReplay::Failure failure_of(const Error& error, const ExportedEdit& edit) {
 }
 
 /// The end state is HEAD with the touched files as the replay leaves them.
-void compare_with_commit(Turn& turn, const std::map<RepoPath, VersionPtr>& versions,
+void compare_with_commit(LockedWorktree& locked, const std::map<RepoPath, VersionPtr>& versions,
                          const std::string& revision, FileReplay& replay) {
-  GitState& git = turn.git();
-  EntryChanges changes = compare_trees(turn.repository(), git.head_or_empty(),
-                                       resolve_commit(turn.repository(), revision));
+  GitState& git = locked.git();
+  EntryChanges changes = compare_trees(locked.repository(), git.head_or_empty(),
+                                       resolve_commit(locked.repository(), revision));
   PathSet touched;
   for (const auto& [path, version] : versions) touched.insert(path);
   git.expect(touched);
@@ -68,7 +68,7 @@ void compare_with_commit(Turn& turn, const std::map<RepoPath, VersionPtr>& versi
 }
 
 /// Finds the blobs that git would commit. The recorded ones are proven unless an edit was carried.
-void note_results(Turn& turn, const std::vector<ExportedEdit>& edits,
+void note_results(LockedWorktree& locked, const std::vector<ExportedEdit>& edits,
                   const std::map<RepoPath, VersionPtr>& versions, FileReplay& replay) {
   const bool any_carried = std::ranges::any_of(replay.edits, &ReplayedEdit::carried);
   for (const ExportedEdit& edit : edits) {
@@ -79,23 +79,24 @@ void note_results(Turn& turn, const std::vector<ExportedEdit>& edits,
   for (const auto& [path, version] : versions) {
     if (!version) replay.results[path].reset();
     if (!version || !any_carried) continue;
-    replay.results[path] = turn.git()
+    replay.results[path] = locked.git()
                                .committed_form(path, state_of(Document{version}),
-                                               turn.git().head_tree()(path), Keep::no)
+                                               locked.git().head_tree()(path), Keep::no)
                                .id;
   }
 }
 
 /// Fills in `replay`, and returns the net changes unless it failed.
-std::vector<Transition> rehearse(Turn& turn, const std::vector<ExportedEdit>& edits,
-                                 const FileReplayOptions& options, const Progress& progress,
-                                 FileReplay& replay) {
+std::vector<Transition> replay_in_memory(LockedWorktree& locked,
+                                         const std::vector<ExportedEdit>& edits,
+                                         const FileReplayOptions& options, const Progress& progress,
+                                         FileReplay& replay) {
   replay = {};
-  Rehearsal rehearsal(turn);
+  InMemoryReplay in_memory(locked);
   for (const ExportedEdit& edit : edits) {
     try {
       ReplayedEdit done = summary_of(edit);
-      done.carried = rehearsal.apply(edit, options);
+      done.carried = in_memory.apply(edit, options);
       if (done.carried && options.strict) {
         throw Error(Code::conflict, "the edit fits only by --3way, which --strict does not accept");
       }
@@ -107,22 +108,22 @@ std::vector<Transition> rehearse(Turn& turn, const std::vector<ExportedEdit>& ed
     }
     progress(replay.edits.size());
   }
-  note_results(turn, edits, rehearsal.versions(), replay);
-  if (options.expect) compare_with_commit(turn, rehearsal.versions(), *options.expect, replay);
-  return replay.failures.empty() ? rehearsal.net_changes() : std::vector<Transition>{};
+  note_results(locked, edits, in_memory.versions(), replay);
+  if (options.expect) compare_with_commit(locked, in_memory.versions(), *options.expect, replay);
+  return replay.failures.empty() ? in_memory.net_changes() : std::vector<Transition>{};
 }
 
 EditResult land_edit(Workspace& workspace, const ExportedEdit& edit,
                      const FileReplayOptions& options, Reach reach, RecordedVersions& recorded) {
   const RecordedVersions before = recorded;
-  return land(workspace,
-              {.commit = reach == Reach::commits, .message = edit.message, .writer = Writer::other},
-              [&](Turn& turn, Landing& /*landing*/) {
-                recorded = before;
-                return plan_requests(
-                    turn, edit.requests,
-                    plan_options(turn, worktree_documents(turn), options, recorded));
-              });
+  return write_edit(
+      workspace,
+      {.commit = reach == Reach::commits, .message = edit.message, .writer = Writer::other},
+      [&](LockedWorktree& locked, WriteOptions& /*write_options*/) {
+        recorded = before;
+        return plan_requests(locked, edit.requests,
+                             plan_options(locked, worktree_documents(locked), options, recorded));
+      });
 }
 
 void run_after_each(Workspace& workspace, const std::vector<ExportedEdit>& edits,
@@ -157,17 +158,18 @@ void commit_each(Workspace& workspace, const std::vector<ExportedEdit>& edits,
   RecordedVersions recorded;
   for (const ExportedEdit& edit : edits) {
     try {
-      Delivery one = land_edit(workspace, edit, options, Reach::commits, recorded).delivery;
+      CommitResult one =
+          land_edit(workspace, edit, options, Reach::commits, recorded).commit_result;
       replay.written = true;
-      std::ranges::move(one.commits, std::back_inserter(replay.delivery.commits));
-      replay.delivery.failure = std::move(one.failure);
+      std::ranges::move(one.commits, std::back_inserter(replay.commit_result.commits));
+      replay.commit_result.failure = std::move(one.failure);
     } catch (const Error& error) {
       if (!replay.written) throw;
-      replay.delivery.failure = Error(
+      replay.commit_result.failure = Error(
           Code::commit_failed, formatted("line {}: {}", edit.line, error.what()), error.hint());
     }
-    if (replay.delivery.failure) return;
-    progress(replay.delivery.commits.size());
+    if (replay.commit_result.failure) return;
+    progress(replay.commit_result.commits.size());
   }
 }
 
@@ -180,29 +182,33 @@ FileReplay replay_file(Workspace& workspace, std::string_view input,
   if (edits.empty()) throw Error(Code::bad_request, "the file holds no edit");
   FileReplay replay;
   if (options.reach == Reach::memory || options.exec) {
-    Turn turn(workspace);
-    rehearse(turn, edits, options, progress, replay);
+    LockedWorktree locked(workspace);
+    replay_in_memory(locked, edits, options, progress, replay);
   }
   if (options.exec && replay.ok()) run_after_each(workspace, edits, options, progress, replay);
   if (options.reach == Reach::memory || !replay.ok()) return replay;
 
   // All edits as one transaction. Ahead of a commit for each, it is only checked.
   const bool commits = options.reach == Reach::commits;
-  const Landing landing{.stage = options.reach == Reach::index,
-                        .commit = commits,
-                        .only_check = commits,
-                        .message = formatted("Replay {}", counted(edits.size(), "edit")),
-                        .writer = Writer::other};
-  replay.delivery =
-      land(workspace, landing, [&](Turn& turn, Landing& /*landing*/) {
-        std::vector<PlannedFile> planned;
-        for (Transition& transition : rehearse(turn, edits, options, progress, replay)) {
-          transition.hunks = diff_lines(transition.before.lines(), transition.after.lines());
-          planned.push_back(plan_transition(turn, transition, worktree_documents(turn)));
-        }
-        check_new_paths(turn, planned, Place::worktree);
-        return planned;
-      }).delivery;
+  const WriteOptions write_options{.stage = options.reach == Reach::index,
+                                   .commit = commits,
+                                   .only_check = commits,
+                                   .message = formatted("Replay {}", counted(edits.size(), "edit")),
+                                   .writer = Writer::other};
+  replay.commit_result =
+      write_edit(
+          workspace, write_options,
+          [&](LockedWorktree& locked, WriteOptions& /*write_options*/) {
+            std::vector<PlannedFile> planned;
+            for (Transition& transition :
+                 replay_in_memory(locked, edits, options, progress, replay)) {
+              transition.hunks = diff_lines(transition.before.lines(), transition.after.lines());
+              planned.push_back(plan_transition(locked, transition, worktree_documents(locked)));
+            }
+            check_new_paths(locked, planned, Place::worktree);
+            return planned;
+          })
+          .commit_result;
   replay.written = replay.ok() && !commits;
   if (replay.ok() && commits) commit_each(workspace, edits, options, progress, replay);
   return replay;

@@ -16,10 +16,11 @@
 namespace hashline {
 namespace {
 
-std::optional<Error> failure_to_apply(Turn& turn, std::string_view patch, DocumentSource source,
-                                      const std::string& base, SyntaxPolicy syntax) {
+std::optional<Error> failure_to_apply(LockedWorktree& locked, std::string_view patch,
+                                      DocumentSource source, const std::string& base,
+                                      SyntaxPolicy syntax) {
   try {
-    plan_requests(turn, decode_requests(patch),
+    plan_requests(locked, decode_requests(patch),
                   {.source = std::move(source),
                    .place = Place::index,
                    .base = base,
@@ -37,17 +38,17 @@ std::optional<Error> failure_to_apply(Turn& turn, std::string_view patch, Docume
 
 class Verifier {
  public:
-  Verifier(Turn& turn, Strictness strictness, SyntaxPolicy syntax)
-      : turn_(turn),
-        git_(turn.git()),
-        ledger_(turn),
+  Verifier(LockedWorktree& locked, Strictness strictness, SyntaxPolicy syntax)
+      : locked_(locked),
+        git_(locked.git()),
+        journal_(locked),
         strict_(strictness == Strictness::strict),
         syntax_(syntax) {}
 
   Verification run() && {
-    gather_staged_blobs(turn_, ledger_);
+    gather_staged_blobs(locked_, journal_);
     const EntryChanges& staged = git_.staged();
-    const Description description = describe_changes(turn_, ledger_, staged);
+    const Description description = describe_changes(locked_, journal_, staged);
     check_records(description);
     PathSet exact;
     for (const Trailer& trailer : description.trailers) {
@@ -101,7 +102,7 @@ class Verifier {
     if (suspects.empty()) return;
 
     const TextPtr before = text_of(change.before);
-    const Version committed(before ? before : make_text(""), turn_.repository().format());
+    const Version committed(before ? before : make_text(""), locked_.repository().format());
     std::unordered_set<std::string_view> had;
     for (std::size_t line = 0; line < committed.lines().size(); ++line) {
       had.insert(committed.lines().text(line));
@@ -110,12 +111,12 @@ class Verifier {
 
     // The rows may be those of the committed version, or of one that an agent has read.
     std::vector<TextPtr> texts{committed.text()};
-    for (const ObjectId& id : turn_.workspace().snapshots().versions_of(path)) {
-      texts.push_back(turn_.workspace().snapshots().find(path, id));
+    for (const ObjectId& id : locked_.workspace().snapshots().versions_of(path)) {
+      texts.push_back(locked_.workspace().snapshots().find(path, id));
     }
-    const Shown nothing;
+    const SeenLines nothing;
     for (const TextPtr& text : texts) {
-      const Version version(text ? text : make_text(""), turn_.repository().format());
+      const Version version(text ? text : make_text(""), locked_.repository().format());
       const EchoDetector detector(version, nothing, path.text);
       for (const std::size_t line : suspects) {
         const std::optional<std::string> echo = detector.echoed_in(lines.text(line));
@@ -130,10 +131,10 @@ class Verifier {
   }
 
   void check_patch(const RepoPath& path, std::string_view patch) {
-    const std::string& root = turn_.repository().root();
+    const std::string& root = locked_.repository().root();
     const std::optional<Error> failure =
-        failure_to_apply(turn_, patch, git_.index_documents(), root, syntax_);
-    if (!failure || !failure_to_apply(turn_, patch, git_.head_documents(), root, syntax_)) return;
+        failure_to_apply(locked_, patch, git_.index_documents(), root, syntax_);
+    if (!failure || !failure_to_apply(locked_, patch, git_.head_documents(), root, syntax_)) return;
     result_.complaints.push_back(
         {true, std::string(code_name(failure->code())), path.text, std::nullopt,
          formatted("the patch applies neither to the index nor to HEAD: {}", failure->what())});
@@ -190,9 +191,9 @@ class Verifier {
     result_.complaints.push_back(std::move(complaint));
   }
 
-  Turn& turn_;
+  LockedWorktree& locked_;
   GitState& git_;
-  Ledger ledger_;
+  JournalQuery journal_;
   bool strict_;
   SyntaxPolicy syntax_;
   Verification result_;
@@ -205,19 +206,19 @@ bool Verification::ok() const {
 }
 
 Verification verify_staged(Workspace& workspace, Strictness strictness, SyntaxPolicy syntax) {
-  Turn turn(workspace);
-  turn.git().glance_at_staged();
-  return Verifier(turn, strictness, syntax).run();
+  LockedWorktree locked(workspace);
+  locked.git().glance_at_staged();
+  return Verifier(locked, strictness, syntax).run();
 }
 
 Verification verify_patches(Workspace& workspace, const std::vector<PatchFile>& patches,
                             SyntaxPolicy syntax) {
-  Turn turn(workspace);
+  LockedWorktree locked(workspace);
   Verification result;
   for (const PatchFile& patch : patches) {
     result.checked.push_back(patch.name);
-    if (const auto failure = failure_to_apply(turn, patch.content, turn.git().index_documents(),
-                                              turn.repository().start(), syntax)) {
+    if (const auto failure = failure_to_apply(locked, patch.content, locked.git().index_documents(),
+                                              locked.repository().start(), syntax)) {
       result.complaints.push_back(
           {true, std::string(code_name(failure->code())), patch.name, std::nullopt,
            formatted("the patch does not apply to the index: {}", failure->what())});

@@ -30,11 +30,11 @@ Strictness strictness_of(Context& context) {
 
 template <typename Result>
 Exit report(Context& context, const Result& result, const Report& described) {
-  const bool github = context.given.has("github");
+  const bool github = context.args.has("github");
   if (github && !context.json()) context.out.write(render_github_annotations(described));
   context.out.write(context.json() ? to_json(result)
                                    : render_report(described, context.review_style()));
-  if (const auto path = context.given.value("junit")) {
+  if (const auto path = context.args.value("junit")) {
     write_file(*path, render_junit(described), O_TRUNC);
   }
   if (const char* summary = github ? std::getenv("GITHUB_STEP_SUMMARY") : nullptr) {
@@ -51,9 +51,9 @@ Exit verify_index(Context& context) {
 }
 
 Exit run_verify(Context& context) {
-  if (context.given.operands().empty()) return verify_index(context);
+  if (context.args.operands().empty()) return verify_index(context);
   std::vector<PatchFile> patches;
-  for (const std::string& name : context.given.operands()) {
+  for (const std::string& name : context.args.operands()) {
     patches.push_back({name, read_input(name, kMaxRequestSize)});
   }
   const SyntaxPolicy syntax = strictness_of(context) == Strictness::strict
@@ -65,20 +65,20 @@ Exit run_verify(Context& context) {
 
 Exit run_export(Context& context) {
   context.use(HeadStart::on_objects());
-  context.out.write(format_export(export_edits(context.workspace(), context.given.operands())));
+  context.out.write(format_export(export_edits(context.workspace(), context.args.operands())));
   return Exit::done;
 }
 
 Exit replay_from_file(Context& context, const std::string& name) {
   using Reach = FileReplayOptions::Reach;
-  const Given& given = context.given;
-  if (!given.operands().empty()) throw usage_error("give a range or '--file', not both");
-  const Reach reach = given.has("commit")  ? Reach::commits
-                      : given.has("stage") ? Reach::index
-                      : given.has("apply") ? Reach::worktree
-                                           : Reach::memory;
+  const ParsedArgs& args = context.args;
+  if (!args.operands().empty()) throw usage_error("give a range or '--file', not both");
+  const Reach reach = args.has("commit")  ? Reach::commits
+                      : args.has("stage") ? Reach::index
+                      : args.has("apply") ? Reach::worktree
+                                          : Reach::memory;
   const FileReplayOptions options{reach, context.settings().three_way, context.settings().strict,
-                                  given.value("expect"), given.value("exec")};
+                                  args.value("expect"), args.value("exec")};
   const FileReplay result = [&] {
     ProgressLine progress("Replaying edits");
     return replay_file(context.workspace(), read_input(name, kMaxFileSize), options,
@@ -86,23 +86,24 @@ Exit replay_from_file(Context& context, const std::string& name) {
   }();
   const Exit checked = report(context, result, report_of(result, name));
   if (!result.failures.empty()) return checked;
-  return context.json() ? exit_for(result.delivery) : report_delivery(context, result.delivery);
+  return context.json() ? exit_for(result.commit_result)
+                        : report_commit_result(context, result.commit_result);
 }
 
 Exit run_replay(Context& context) {
-  if (const auto file = context.given.value("file")) return replay_from_file(context, *file);
-  if (context.given.operands().empty()) {
+  if (const auto file = context.args.value("file")) return replay_from_file(context, *file);
+  if (context.args.operands().empty()) {
     throw usage_error("give a range of commits, such as origin/main..HEAD, or '--file'");
   }
   for (const char* name : {"3way", "apply", "stage", "commit", "exec", "expect"}) {
-    if (context.given.has(name)) {
+    if (context.args.has(name)) {
       throw usage_error(
           formatted("option '--{}' needs '--file'; 'git hashline export RANGE' makes one", name));
     }
   }
   const RangeReplay result = [&] {
     ProgressLine progress("Replaying commits");
-    return replay_range(context.repository(), context.given.operands(), strictness_of(context),
+    return replay_range(context.repository(), context.args.operands(), strictness_of(context),
                         [&](std::size_t done) { progress.show(done); });
   }();
   return report(context, result, report_of(result));
@@ -117,7 +118,7 @@ Exit check_before_commit(Context& context) {
 }
 
 Exit run_hook(Context& context) {
-  const std::vector<std::string>& words = context.given.operands();
+  const std::vector<std::string>& words = context.args.operands();
   if (!words.empty() && words.front() == "pre-commit") return check_before_commit(context);
   if (words.empty() || words.front() != "commit-msg") {
     throw usage_error("give 'pre-commit', or 'commit-msg' and the message's file");
@@ -171,7 +172,7 @@ Subcommand replay_command() {
            kColorOption,
            kJsonOption},
           run_replay,
-          Stakes::writing};
+          Access::writing};
 }
 
 Subcommand hook_command() {

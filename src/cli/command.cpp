@@ -19,8 +19,8 @@ Settings Context::settings() {
 }
 
 Settings Context::settings(const Config& config) const {
-  const std::optional<std::string> format = given.value("format");
-  const std::optional<std::string> syntax = given.value("syntax");
+  const std::optional<std::string> format = args.value("format");
+  const std::optional<std::string> syntax = args.value("syntax");
   if (format && !parse_row_format(*format)) {
     throw usage_error("'--format' takes hash, line-hash or line");
   }
@@ -31,13 +31,13 @@ Settings Context::settings(const Config& config) const {
   Settings settings = Settings::from(config);
   if (format) settings.format = *parse_row_format(*format);
   if (syntax) settings.syntax = *parse_syntax_policy(*syntax);
-  settings.stage = given.flag("stage", settings.stage);
+  settings.stage = args.flag("stage", settings.stage);
   // Asking only to stage, or not to, overrides a configured commit too.
-  settings.commit = given.flag("commit", settings.commit && !given.has("stage") &&
-                                             !given.has("no-stage") && !given.has("cached"));
-  settings.three_way = given.flag("3way", settings.three_way);
-  settings.strict = given.flag("strict", settings.strict);
-  settings.agent = given.value("agent").value_or(settings.agent);
+  settings.commit = args.flag("commit", settings.commit && !args.has("stage") &&
+                                            !args.has("no-stage") && !args.has("cached"));
+  settings.three_way = args.flag("3way", settings.three_way);
+  settings.strict = args.flag("strict", settings.strict);
+  settings.agent = args.value("agent").value_or(settings.agent);
   return settings;
 }
 
@@ -54,11 +54,11 @@ Style Context::answer_style() {
 }
 
 Style Context::review_style() {
-  return style_for(STDOUT_FILENO, repository().config(), given.value("color"));
+  return style_for(STDOUT_FILENO, repository().config(), args.value("color"));
 }
 
 std::string Context::message() const {
-  return join(given.values("message"), "\n\n");
+  return join(args.values("message"), "\n\n");
 }
 
 std::string read_input(const std::string& name, std::size_t limit) {
@@ -70,16 +70,16 @@ std::string read_input(const std::string& name, std::size_t limit) {
   return bytes;
 }
 
-Exit exit_for(const Delivery& delivery) {
-  return delivery.failure ? Exit::commit_failed : Exit::done;
+Exit exit_for(const CommitResult& commit_result) {
+  return commit_result.failure ? Exit::commit_failed : Exit::done;
 }
 
-Exit report_delivery(Context& context, const Delivery& delivery) {
-  context.out.write(context.json() ? to_json(delivery)
-                                   : render_delivery(delivery, Context::answer_style()));
+Exit report_commit_result(Context& context, const CommitResult& commit_result) {
+  context.out.write(context.json() ? to_json(commit_result)
+                                   : render_commit_result(commit_result, Context::answer_style()));
   context.out.finish();
-  if (delivery.failure) write_error(render_error(*delivery.failure, Stakes::writing, {}));
-  return exit_for(delivery);
+  if (commit_result.failure) write_error(render_error(*commit_result.failure, Access::writing, {}));
+  return exit_for(commit_result);
 }
 
 }  // namespace hashline::cli

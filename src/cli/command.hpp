@@ -16,7 +16,7 @@ enum class Exit { done = 0, refused = 1, commit_failed = 2, fatal = 128, usage =
 /// What a command works with.
 class Context {
  public:
-  Context(const Given& options, Output& output) : given(options), out(output) {}
+  Context(const ParsedArgs& options, Output& output) : args(options), out(output) {}
 
   /// Asks git about the repository on first use.
   const Repository& repository();
@@ -32,7 +32,7 @@ class Context {
   /// Hands the workspace what was started before it, so this comes before all of the above.
   void use(HeadStart head_start) { head_start_ = std::move(head_start); }
 
-  bool json() const { return given.has("json"); }
+  bool json() const { return args.has("json"); }
   /// For text that agents read: it takes colour only from a terminal, never from git config.
   static Style answer_style();
   /// For text that people read, as git's.
@@ -40,7 +40,7 @@ class Context {
   /// The `-m` options, as paragraphs.
   std::string message() const;
 
-  const Given& given;
+  const ParsedArgs& args;
   Output& out;
 
  private:
@@ -56,7 +56,7 @@ struct Subcommand {
   std::string_view synopsis;
   std::vector<Option> options;
   Exit (*run)(Context&);
-  Stakes stakes = Stakes::reading;
+  Access access_kind = Access::reading;
 };
 
 inline constexpr Option kJsonOption{"json", "", "print one JSON document"};
@@ -75,8 +75,8 @@ inline constexpr Option kColorOption{"color", "WHEN", "always, never or auto"};
 std::string read_input(const std::string& name, std::size_t limit);
 
 /// Prints what was staged and committed, or why a commit failed.
-Exit report_delivery(Context& context, const Delivery& delivery);
-Exit exit_for(const Delivery& delivery);
+Exit report_commit_result(Context& context, const CommitResult& commit_result);
+Exit exit_for(const CommitResult& commit_result);
 
 Subcommand read_command();
 Subcommand write_command();

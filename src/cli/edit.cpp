@@ -21,17 +21,17 @@ Exit report(Context& context, const EditResult& result) {
     throw Error(Code::fatal, formatted("edit {} is written, but its answer is not: {}",
                                        result.edit->abbreviated(), error.what()));
   }
-  if (result.delivery.failure) {
-    write_error(render_error(*result.delivery.failure, Stakes::writing, {}));
+  if (result.commit_result.failure) {
+    write_error(render_error(*result.commit_result.failure, Access::writing, {}));
   }
-  return exit_for(result.delivery);
+  return exit_for(result.commit_result);
 }
 
 /// Before the input is waited for, so that a mistake in the call shows at once.
 void open_workspace(Context& context) {
-  const Given& given = context.given;
-  given.at_most_one_of({"cached", "stage"});
-  if (given.has("cached") || given.has("stage") || given.has("commit")) {
+  const ParsedArgs& args = context.args;
+  args.at_most_one_of({"cached", "stage"});
+  if (args.has("cached") || args.has("stage") || args.has("commit")) {
     context.use(HeadStart::on_objects());
   }
   context.workspace();
@@ -39,15 +39,15 @@ void open_workspace(Context& context) {
 
 Exit submit(Context& context, const std::vector<Request>& requests) {
   ApplyOptions options = ApplyOptions::from(context.workspace().settings());
-  options.place = context.given.has("cached") ? Place::index : Place::worktree;
-  options.force = context.given.has("force");
-  options.only_check = context.given.has("check");
+  options.place = context.args.has("cached") ? Place::index : Place::worktree;
+  options.force = context.args.has("force");
+  options.only_check = context.args.has("check");
   options.message = context.message();
   return report(context, apply_requests(context.workspace(), requests, options));
 }
 
 Exit run_apply(Context& context) {
-  const std::vector<std::string>& files = context.given.operands();
+  const std::vector<std::string>& files = context.args.operands();
   if (files.size() > 1) throw usage_error("give at most one file of requests");
   open_workspace(context);
   return submit(context,
@@ -55,17 +55,16 @@ Exit run_apply(Context& context) {
 }
 
 Exit run_write(Context& context) {
-  if (context.given.operands().size() != 1) throw usage_error("give exactly one path");
+  if (context.args.operands().size() != 1) throw usage_error("give exactly one path");
   open_workspace(context);
   std::vector<Request> requests;
-  requests.push_back(
-      write_request(context.given.operands().front(), read_input("-", kMaxFileSize)));
+  requests.push_back(write_request(context.args.operands().front(), read_input("-", kMaxFileSize)));
   requests.back().is_raw = true;
   return submit(context, requests);
 }
 
 Exit run_undo(Context& context) {
-  const std::vector<std::string>& ids = context.given.operands();
+  const std::vector<std::string>& ids = context.args.operands();
   if (ids.size() > 1) throw usage_error("give at most one edit");
   context.use(HeadStart::on_objects());
   const Settings& settings = context.workspace().settings();
@@ -83,7 +82,7 @@ Subcommand apply_command() {
           {kCheckOption, kCachedOption, kStageOption, kCommitOption, kMessageOption,
            kThreeWayOption, kForceOption, kSyntaxOption, kFormatOption, kJsonOption},
           run_apply,
-          Stakes::writing};
+          Access::writing};
 }
 
 Subcommand write_command() {
@@ -93,7 +92,7 @@ Subcommand write_command() {
           {kCheckOption, kCachedOption, kStageOption, kCommitOption, kMessageOption, kForceOption,
            kSyntaxOption, kFormatOption, kJsonOption},
           run_write,
-          Stakes::writing};
+          Access::writing};
 }
 
 Subcommand undo_command() {
@@ -102,7 +101,7 @@ Subcommand undo_command() {
           "[OPTION...] [EDIT]",
           {kStageOption, kCommitOption, kFormatOption, kJsonOption},
           run_undo,
-          Stakes::writing};
+          Access::writing};
 }
 
 }  // namespace hashline::cli

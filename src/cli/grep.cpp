@@ -12,31 +12,31 @@
 namespace hashline::cli {
 namespace {
 
-std::size_t count_option(const Given& given, std::string_view name, std::size_t otherwise) {
-  const std::optional<std::string> text = given.value(name);
+std::size_t count_option(const ParsedArgs& args, std::string_view name, std::size_t otherwise) {
+  const std::optional<std::string> text = args.value(name);
   if (!text) return otherwise;
   const std::optional<std::uint64_t> count = parse_number(*text);
   if (!count) throw usage_error(formatted("'--{}' takes a number, not {}", name, in_quotes(*text)));
   return *count;
 }
 
-SearchQuery query_from(const Given& given) {
+SearchQuery query_from(const ParsedArgs& args) {
   using Syntax = SearchQuery::Syntax;
   static constexpr std::array<std::pair<std::string_view, Syntax>, 4> kSyntaxes{
       {{"basic-regexp", Syntax::basic},
        {"extended-regexp", Syntax::extended},
        {"fixed-strings", Syntax::fixed},
        {"perl-regexp", Syntax::perl}}};
-  SearchQuery query{.patterns = given.values("e"),
-                    .pathspecs = given.operands(),
-                    .ignore_case = given.has("ignore-case"),
-                    .whole_words = given.has("word-regexp"),
-                    .invert = given.has("invert-match"),
-                    .all_as_text = given.has("text"),
-                    .in_index = given.has("cached")};
-  given.at_most_one_of({"basic-regexp", "extended-regexp", "fixed-strings", "perl-regexp"});
+  SearchQuery query{.patterns = args.values("e"),
+                    .pathspecs = args.operands(),
+                    .ignore_case = args.has("ignore-case"),
+                    .whole_words = args.has("word-regexp"),
+                    .invert = args.has("invert-match"),
+                    .all_as_text = args.has("text"),
+                    .in_index = args.has("cached")};
+  args.at_most_one_of({"basic-regexp", "extended-regexp", "fixed-strings", "perl-regexp"});
   for (const auto& [name, syntax] : kSyntaxes) {
-    if (given.has(name)) query.syntax = syntax;
+    if (args.has(name)) query.syntax = syntax;
   }
   if (query.patterns.empty()) {
     if (query.pathspecs.empty()) throw usage_error("no pattern given");
@@ -47,15 +47,15 @@ SearchQuery query_from(const Given& given) {
 }
 
 GrepOptions options_from(Context& context) {
-  const Given& given = context.given;
-  const std::size_t around = count_option(given, "context", 0);
-  GrepOptions options{.before = count_option(given, "before-context", around),
-                      .after = count_option(given, "after-context", around),
-                      .most_per_file = count_option(given, "max-count", SIZE_MAX)};
-  if (given.has("count")) options.report = GrepReport::counts;
-  if (given.has("files-with-matches")) options.report = GrepReport::paths;
+  const ParsedArgs& args = context.args;
+  const std::size_t around = count_option(args, "context", 0);
+  GrepOptions options{.before = count_option(args, "before-context", around),
+                      .after = count_option(args, "after-context", around),
+                      .most_per_file = count_option(args, "max-count", SIZE_MAX)};
+  if (args.has("count")) options.report = GrepReport::counts;
+  if (args.has("files-with-matches")) options.report = GrepReport::paths;
   options.format = context.workspace().settings().format;
-  if (given.has("line-number") && !given.has("format") && options.format == RowFormat::hash) {
+  if (args.has("line-number") && !args.has("format") && options.format == RowFormat::hash) {
     options.format = RowFormat::line_hash;
   }
   return options;
@@ -65,7 +65,7 @@ Exit run(Context& context) {
   // The threads that read ahead would queue for a single arena.
   constexpr int kArenas = 8;
   mallopt(M_ARENA_MAX, kArenas);
-  SearchQuery query = query_from(context.given);
+  SearchQuery query = query_from(context.args);
   const GrepOptions options = options_from(context);
   const Style style = Context::answer_style();
   // Nothing is printed before the search ends: a slow reader must not hold the worktree's lock.

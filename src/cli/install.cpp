@@ -15,12 +15,12 @@ std::vector<Option> options() {
 }
 
 /// Nothing when the hooks are meant.
-std::optional<AgentSetup> agent_setup(const Given& given) {
-  if (!given.operands().empty()) {
-    throw usage_error(formatted("unexpected argument {}", in_quotes(given.operands().front())));
+std::optional<AgentSetup> agent_setup(const ParsedArgs& args) {
+  if (!args.operands().empty()) {
+    throw usage_error(formatted("unexpected argument {}", in_quotes(args.operands().front())));
   }
-  const std::optional<std::string> client = given.value("agent");
-  if (!given.has("instructions")) return client ? std::optional(AgentSetup{*client}) : std::nullopt;
+  const std::optional<std::string> client = args.value("agent");
+  if (!args.has("instructions")) return client ? std::optional(AgentSetup{*client}) : std::nullopt;
   if (!client) throw usage_error("option '--instructions' needs '--agent'");
   return AgentSetup{*client, agent_prompt()};
 }
@@ -31,13 +31,13 @@ Exit report(Context& context, const Setup& setup) {
 }
 
 Exit run_install(Context& context) {
-  const std::optional<AgentSetup> agent = agent_setup(context.given);
+  const std::optional<AgentSetup> agent = agent_setup(context.args);
   return report(context, agent ? install_agent(context.workspace(), *agent)
                                : install_hooks(context.repository()));
 }
 
 Exit run_uninstall(Context& context) {
-  const std::optional<AgentSetup> agent = agent_setup(context.given);
+  const std::optional<AgentSetup> agent = agent_setup(context.args);
   return report(context, agent ? uninstall_agent(context.workspace(), *agent)
                                : uninstall_hooks(context.repository()));
 }
@@ -46,12 +46,12 @@ Exit run_uninstall(Context& context) {
 
 Subcommand install_command() {
   return {"install",      "set up the hooks, or an agent", kSynopsis, options(), run_install,
-          Stakes::writing};
+          Access::writing};
 }
 
 Subcommand uninstall_command() {
   return {"uninstall",    "take back what install did", kSynopsis, options(), run_uninstall,
-          Stakes::writing};
+          Access::writing};
 }
 
 }  // namespace hashline::cli

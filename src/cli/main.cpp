@@ -108,12 +108,12 @@ class Invocation {
     command_ = find_subcommand(words_.front());
     std::vector<Option> options = command_->options;
     options.push_back({"h,help"});
-    const Given given(options, std::span(words_).subspan(1));
-    if (given.has("help")) {
+    const ParsedArgs args(options, std::span(words_).subspan(1));
+    if (args.has("help")) {
       out_.write(usage_of(*command_));
       return Exit::done;
     }
-    Context context(given, out_);
+    Context context(args, out_);
     Exit exit = Exit::done;
     try {
       exit = command_->run(context);
@@ -133,7 +133,7 @@ class Invocation {
         write_all(STDOUT_FILENO, to_json(error))) {
       return exit_for(error);
     }
-    write_error(render_error(error, command_ ? command_->stakes : Stakes::reading,
+    write_error(render_error(error, command_ ? command_->access_kind : Access::reading,
                              {.terminal = isatty(STDERR_FILENO) != 0}));
     if (error.code() == Code::usage) write_error(command_ ? usage_of(*command_) : overview());
     return exit_for(error);

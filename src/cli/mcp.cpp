@@ -5,8 +5,8 @@
 namespace hashline::cli {
 namespace {
 
-std::optional<std::size_t> page_size_of(const Given& given) {
-  const std::optional<std::string> text = given.value("page-size");
+std::optional<std::size_t> page_size_of(const ParsedArgs& args) {
+  const std::optional<std::string> text = args.value("page-size");
   if (!text) return std::nullopt;
   const std::uint64_t size = parse_number(*text).value_or(0);
   if (size < mcp::kSmallestPageSize) {
@@ -16,14 +16,14 @@ std::optional<std::size_t> page_size_of(const Given& given) {
 }
 
 Exit run(Context& context) {
-  if (!context.given.operands().empty()) {
+  if (!context.args.operands().empty()) {
     throw usage_error("'mcp' takes no arguments; to choose a repository, use 'git -C DIRECTORY'");
   }
   // Bad flags end the program here. Clients hide why a server did not start, so what is wrong with
   // a repository is told in the answer to each call.
   context.settings(Config());
   mcp::Server server({.settings = [&](const Config& config) { return context.settings(config); },
-                      .page_size = page_size_of(context.given)});
+                      .page_size = page_size_of(context.args)});
   mcp::serve(server, STDIN_FILENO, STDOUT_FILENO);
   return Exit::done;
 }

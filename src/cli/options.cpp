@@ -60,7 +60,7 @@ std::vector<std::string> with_values_apart(std::span<const Option> options,
 
 }  // namespace
 
-Given::Given(std::span<const Option> options, std::span<const std::string> words) {
+ParsedArgs::ParsedArgs(std::span<const Option> options, std::span<const std::string> words) {
   cxxopts::Options parser("git hashline");
   for (const Option& option : options) {
     const std::string names(option.names);
@@ -77,8 +77,8 @@ Given::Given(std::span<const Option> options, std::span<const std::string> words
   try {
     const cxxopts::ParseResult parsed =
         parser.parse(static_cast<int>(arguments.size()), arguments.data());
-    for (const cxxopts::KeyValue& given : parsed.arguments()) {
-      options_.emplace_back(given.key(), given.value());
+    for (const cxxopts::KeyValue& args : parsed.arguments()) {
+      options_.emplace_back(args.key(), args.value());
     }
     operands_ = parsed.unmatched();
   } catch (const std::exception& failure) {
@@ -92,7 +92,7 @@ Given::Given(std::span<const Option> options, std::span<const std::string> words
   }
 }
 
-bool Given::flag(std::string_view name, bool otherwise) const {
+bool ParsedArgs::flag(std::string_view name, bool otherwise) const {
   for (const auto& [key, value] : options_) {
     if (key == name) otherwise = true;
     if (key.starts_with("no-") && key.substr(3) == name) otherwise = false;
@@ -100,12 +100,12 @@ bool Given::flag(std::string_view name, bool otherwise) const {
   return otherwise;
 }
 
-std::optional<std::string> Given::value(std::string_view name) const {
+std::optional<std::string> ParsedArgs::value(std::string_view name) const {
   const std::vector<std::string> all = values(name);
   return all.empty() ? std::nullopt : std::optional(all.back());
 }
 
-std::vector<std::string> Given::values(std::string_view name) const {
+std::vector<std::string> ParsedArgs::values(std::string_view name) const {
   std::vector<std::string> all;
   for (const auto& [key, value] : options_) {
     if (key == name) all.push_back(value);
@@ -113,7 +113,7 @@ std::vector<std::string> Given::values(std::string_view name) const {
   return all;
 }
 
-void Given::at_most_one_of(std::initializer_list<std::string_view> names) const {
+void ParsedArgs::at_most_one_of(std::initializer_list<std::string_view> names) const {
   std::vector<std::string_view> present;
   std::ranges::copy_if(names, std::back_inserter(present),
                        [this](std::string_view name) { return has(name); });

@@ -21,10 +21,10 @@ struct Option {
 };
 
 /// A command line, parsed. An option goes by its last name.
-class Given {
+class ParsedArgs {
  public:
   /// Throws a usage error.
-  Given(std::span<const Option> options, std::span<const std::string> words);
+  ParsedArgs(std::span<const Option> options, std::span<const std::string> words);
 
   bool has(std::string_view name) const { return value(name).has_value(); }
   /// The last of `--name` and `--no-name`, or else `otherwise`.

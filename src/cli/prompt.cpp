@@ -6,7 +6,7 @@ namespace hashline::cli {
 namespace {
 
 Exit run(Context& context) {
-  if (!context.given.operands().empty()) throw usage_error("'prompt' takes no arguments");
+  if (!context.args.operands().empty()) throw usage_error("'prompt' takes no arguments");
   context.out.write(agent_prompt());
   return Exit::done;
 }

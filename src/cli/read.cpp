@@ -31,22 +31,22 @@ void note_if_cut_short(Context& context, const ReadResult& result) {
 }
 
 Exit run(Context& context) {
-  const Given& given = context.given;
-  if (given.operands().empty()) throw usage_error("no path given");
-  given.at_most_one_of({"lines", "block", "outline"});
-  ReadOptions options{.place = given.has("cached") ? Place::index : Place::worktree,
-                      .outline = given.has("outline"),
+  const ParsedArgs& args = context.args;
+  if (args.operands().empty()) throw usage_error("no path given");
+  args.at_most_one_of({"lines", "block", "outline"});
+  ReadOptions options{.place = args.has("cached") ? Place::index : Place::worktree,
+                      .outline = args.has("outline"),
                       .with_status = context.json()};
-  if (const auto range = given.value("lines");
+  if (const auto range = args.value("lines");
       range && !(options.lines = parse_line_range(*range))) {
     throw usage_error(formatted("{} is not a range of lines such as 10-40", in_quotes(*range)));
   }
-  if (const auto line = given.value("block"); line && !(options.block = parse_position(*line))) {
+  if (const auto line = args.value("block"); line && !(options.block = parse_position(*line))) {
     throw usage_error(formatted("{} is neither an anchor nor a line number", in_quotes(*line)));
   }
   options.format = context.workspace().settings().format;
 
-  const ReadResult result = read_files(context.workspace(), given.operands(), options);
+  const ReadResult result = read_files(context.workspace(), args.operands(), options);
   try {
     print(context, result);
   } catch (const ReaderGone&) {
@@ -57,7 +57,7 @@ Exit run(Context& context) {
   if (!context.json()) {
     for (const FileView& view : result.files) write_error(render_view_note(view));
     for (const Problem& problem : result.problems) {
-      write_error(render_problem(problem, Stakes::reading, {}));
+      write_error(render_problem(problem, Access::reading, {}));
     }
   }
   return result.problems.empty() ? Exit::done : Exit::refused;

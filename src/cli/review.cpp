@@ -10,24 +10,24 @@ namespace {
 constexpr Option kNoPagerOption{"no-pager", "", "do not start the pager"};
 
 void start_pager(Context& context) {
-  if (!context.given.has("no-pager")) context.out.page(context.repository());
+  if (!context.args.has("no-pager")) context.out.page(context.repository());
 }
 
 Exit run_log(Context& context) {
   context.use(HeadStart::on_objects());
-  const Given& given = context.given;
-  given.at_most_one_of({"pending", "committed"});
-  LogFilter filter{.paths = given.operands(), .agent = given.value("agent")};
-  if (given.has("pending")) filter.state = EditState::pending;
-  if (given.has("committed")) filter.state = EditState::committed;
-  if (const auto count = given.value("max-count")) {
+  const ParsedArgs& args = context.args;
+  args.at_most_one_of({"pending", "committed"});
+  LogFilter filter{.paths = args.operands(), .agent = args.value("agent")};
+  if (args.has("pending")) filter.state = EditState::pending;
+  if (args.has("committed")) filter.state = EditState::committed;
+  if (const auto count = args.value("max-count")) {
     if (!parse_number(*count)) throw usage_error("'--max-count' takes a number");
     filter.limit = *parse_number(*count);
   }
   const Style style = context.review_style();
   const Log log = read_log(context.workspace(), filter);
   if (context.json()) {
-    context.out.write(to_json(context.repository(), log, given.has("patch")));
+    context.out.write(to_json(context.repository(), log, args.has("patch")));
     return Exit::done;
   }
   if (log.damaged > 0) {
@@ -38,20 +38,20 @@ Exit run_log(Context& context) {
   for (const LoggedEdit& entry : log.edits) {
     if (&entry != &log.edits.front()) context.out.write("\n");
     context.out.write(render_logged(context.repository(), entry,
-                                    given.has("patch") ? Detail::patch : Detail::summary, style));
+                                    args.has("patch") ? Detail::patch : Detail::summary, style));
   }
   return Exit::done;
 }
 
 Exit run_show(Context& context) {
   context.use(HeadStart::on_objects());
-  const std::vector<std::string>& ids = context.given.operands();
-  if (ids.size() + (context.given.has("pending") ? 1 : 0) > 1) {
+  const std::vector<std::string>& ids = context.args.operands();
+  if (ids.size() + (context.args.has("pending") ? 1 : 0) > 1) {
     throw usage_error("give one edit, or '--pending'");
   }
   const Style style = context.review_style();
   std::string text;
-  if (context.given.has("pending")) {
+  if (context.args.has("pending")) {
     const std::vector<Transition> changes = pending_changes(context.workspace());
     if (context.json()) text = to_json(context.repository(), changes);
     for (const Transition& change : context.json() ? std::vector<Transition>{} : changes) {
@@ -70,24 +70,24 @@ Exit run_show(Context& context) {
 
 Exit run_stage(Context& context) {
   context.use(HeadStart::on_objects());
-  return report_delivery(context, stage_edits(context.workspace(), context.given.operands()));
+  return report_commit_result(context, stage_edits(context.workspace(), context.args.operands()));
 }
 
 Exit run_commit(Context& context) {
   context.use(HeadStart::on_objects());
-  const Given& given = context.given;
-  given.at_most_one_of({"each", "whole", "amend"});
-  if (given.has("amend")) {
-    if (!given.operands().empty()) {
+  const ParsedArgs& args = context.args;
+  args.at_most_one_of({"each", "whole", "amend"});
+  if (args.has("amend")) {
+    if (!args.operands().empty()) {
       throw usage_error("'--amend' rewrites trailers, and takes no edits");
     }
-    return report_delivery(context, amend_trailers(context.workspace(), context.message()));
+    return report_commit_result(context, amend_trailers(context.workspace(), context.message()));
   }
-  const Grouping grouping = given.has("each")    ? Grouping::each
-                            : given.has("whole") ? Grouping::whole
-                                                 : Grouping::together;
-  return report_delivery(
-      context, commit_edits(context.workspace(), given.operands(), grouping, context.message()));
+  const Grouping grouping = args.has("each")    ? Grouping::each
+                            : args.has("whole") ? Grouping::whole
+                                                : Grouping::together;
+  return report_commit_result(
+      context, commit_edits(context.workspace(), args.operands(), grouping, context.message()));
 }
 
 }  // namespace
@@ -124,7 +124,7 @@ Subcommand stage_command() {
           "[OPTION...] [EDIT...]",
           {kJsonOption},
           run_stage,
-          Stakes::writing};
+          Access::writing};
 }
 
 Subcommand commit_command() {
@@ -137,7 +137,7 @@ Subcommand commit_command() {
            kMessageOption,
            kJsonOption},
           run_commit,
-          Stakes::writing};
+          Access::writing};
 }
 
 }  // namespace hashline::cli

@@ -14,16 +14,16 @@ namespace {
 
 /// What the journal proves comes first, then what the old trailers still prove, and only then the
 /// admission that a file holds other changes.
-std::vector<Trailer> true_trailers(Turn& turn, const Commit& commit) {
+std::vector<Trailer> true_trailers(LockedWorktree& locked, const Commit& commit) {
   const std::vector<Trailer> holding =
-      audit(turn.repository(), turn.git().objects(), commit).holding;
+      audit(locked.repository(), locked.git().objects(), commit).holding;
   PathSet claimed;
   for (const Trailer& old : find_trailers(commit.message).trailers) {
     claimed.insert({old.path, old.from.value_or(old.path)});
   }
-  Ledger ledger(turn);
+  JournalQuery journal(locked);
   const std::vector<Trailer> described =
-      describe_changes(turn, ledger, commit.changes, claimed).trailers;
+      describe_changes(locked, journal, commit.changes, claimed).trailers;
 
   std::vector<Trailer> trailers;
   PathSet covered;
@@ -47,17 +47,17 @@ std::vector<Trailer> true_trailers(Turn& turn, const Commit& commit) {
 
 }  // namespace
 
-Delivery amend_trailers(Workspace& workspace, const std::string& message) {
+CommitResult amend_trailers(Workspace& workspace, const std::string& message) {
   const Repository& repository = workspace.repository();
   const Lock lock = lock_for_commit(workspace);
-  std::optional<Turn> turn(std::in_place, workspace);
-  check_can_commit(*turn);
-  if (!turn->git().head()) throw Error(Code::not_found, "there is no commit to amend");
-  const Commit head = *CommitWalk(repository, {turn->git().head()->hex()}).next();
+  std::optional<LockedWorktree> locked(std::in_place, workspace);
+  check_can_commit(*locked);
+  if (!locked->git().head()) throw Error(Code::not_found, "there is no commit to amend");
+  const Commit head = *CommitWalk(repository, {locked->git().head()->hex()}).next();
   if (head.is_merge()) throw Error(Code::conflict, "HEAD is a merge, and merges carry no record");
 
   const MessageTrailers old = find_trailers(head.message);
-  const std::vector<Trailer> trailers = true_trailers(*turn, head);
+  const std::vector<Trailer> trailers = true_trailers(*locked, head);
   if (message.empty() && old.garbled.empty() &&
       std::ranges::is_permutation(trailers, old.trailers)) {
     return {.notes = {formatted("the trailers of {} are true already", head.id.abbreviated())}};
@@ -70,10 +70,10 @@ Delivery amend_trailers(Workspace& workspace, const std::string& message) {
     staged[path] = change.after;
   }
   overwrite_index(repository, index.path(), unstaged, staged);
-  turn.reset();
+  locked.reset();
 
   const std::string text = message.empty() ? old.rest : inert_message(message);
-  Delivery delivery;
+  CommitResult commit_result;
   try {
     std::string output = run_commit(
         repository, {.index_file = index.path(),
@@ -90,14 +90,14 @@ Delivery amend_trailers(Workspace& workspace, const std::string& message) {
                                               missing_trailers(so_far, trailers));
                      }});
     std::string_view lines = trim(text);
-    delivery.commits.push_back({resolve_commit(repository, "HEAD"),
-                                std::string(take_until(lines, '\n')),
-                                {},
-                                std::move(output)});
+    commit_result.commits.push_back({resolve_commit(repository, "HEAD"),
+                                     std::string(take_until(lines, '\n')),
+                                     {},
+                                     std::move(output)});
   } catch (const Error& error) {
-    delivery.failure = Error(Code::commit_failed, error.what(), error.hint());
+    commit_result.failure = Error(Code::commit_failed, error.what(), error.hint());
   }
-  return delivery;
+  return commit_result;
 }
 
 }  // namespace hashline

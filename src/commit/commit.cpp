@@ -15,33 +15,34 @@ namespace hashline {
 namespace {
 
 /// A deletion must not take along changes that only the index still holds.
-void refuse_lost_staged_work(Turn& turn, const std::vector<Transition>& for_index) {
+void refuse_lost_staged_work(LockedWorktree& locked, const std::vector<Transition>& for_index) {
   for (const Transition& transition : for_index) {
-    if (!transition.drops_other_changes || !turn.git().staged().contains(*transition.from)) {
+    if (!transition.drops_other_changes || !locked.git().staged().contains(*transition.from)) {
       continue;
     }
     throw Error(Code::conflict,
                 formatted("{} has staged changes, which its deletion would take along",
-                          in_quotes(shown_path(turn.repository(), *transition.from))),
+                          in_quotes(shown_path(locked.repository(), *transition.from))),
                 "commit them first, or use 'git rm'");
   }
 }
 
 /// From `base` to the working tree, at each of `paths`.
-std::vector<Transition> whole_files(Turn& turn, const PathSet& paths, const Tree& base) {
-  const Tree worktree = worktree_tree(turn);
+std::vector<Transition> whole_files(LockedWorktree& locked, const PathSet& paths,
+                                    const Tree& base) {
+  const Tree worktree = worktree_tree(locked);
   std::vector<Transition> transitions;
   for (const RepoPath& path : paths) {
     const FileState before = base(path);
     FileState after = worktree(path);
     if (has_nul(after.lines().bytes())) {
-      throw Error(
-          Code::binary,
-          formatted("{} is no longer a text file", in_quotes(shown_path(turn.repository(), path))),
-          "use 'git commit'");
+      throw Error(Code::binary,
+                  formatted("{} is no longer a text file",
+                            in_quotes(shown_path(locked.repository(), path))),
+                  "use 'git commit'");
     }
     if (!before.exists() && !after.exists()) continue;
-    if (!turn.repository().config().get_bool("core.filemode").value_or(true)) {
+    if (!locked.repository().config().get_bool("core.filemode").value_or(true)) {
       after.executable = before.executable;
     }
     transitions.push_back({before.exists() ? std::optional(path) : std::nullopt,
@@ -52,14 +53,14 @@ std::vector<Transition> whole_files(Turn& turn, const PathSet& paths, const Tree
 }
 
 /// What one command adds to the index and to HEAD.
-struct Shipment {
+struct CommitPlan {
   std::vector<Transition> for_index;
   std::vector<Transition> for_head;
   std::optional<std::vector<Trailer>> trailers;
 };
 
-Shipment ship_whole(Turn& turn, Selection& selection) {
-  GitState& git = turn.git();
+CommitPlan plan_whole_files(LockedWorktree& locked, Selection& selection) {
+  GitState& git = locked.git();
   PathSet paths = selection.reworked_paths();
   for (const EditPtr& edit : selection.chosen()) {
     for (std::size_t file = 0; file < edit->files.size(); ++file) {
@@ -71,92 +72,93 @@ Shipment ship_whole(Turn& turn, Selection& selection) {
   }
   std::erase_if(paths,
                 [&](const RepoPath& path) { return selection.pending().ignored().contains(path); });
-  check_index_usable(turn, paths);
-  Shipment shipment{.for_head = whole_files(turn, paths, git.head_tree())};
-  store_blobs(git, shipment.for_head, Keep::yes);
-  std::erase_if(shipment.for_head, [](const Transition& transition) {
+  check_index_usable(locked, paths);
+  CommitPlan plan{.for_head = whole_files(locked, paths, git.head_tree())};
+  store_blobs(git, plan.for_head, Keep::yes);
+  std::erase_if(plan.for_head, [](const Transition& transition) {
     return transition.before.id == transition.after.id;
   });
-  shipment.for_index = shipment.for_head;
+  plan.for_index = plan.for_head;
   EntryChanges changes;
-  for (const auto& [path, entry] : entries_after(shipment.for_head)) {
+  for (const auto& [path, entry] : entries_after(plan.for_head)) {
     changes[path] = {git.head_entry(path), entry};
   }
   git.wait_for_blobs();
-  shipment.trailers = describe_changes(turn, selection.ledger(), changes, paths).trailers;
-  return shipment;
+  plan.trailers = describe_changes(locked, selection.journal(), changes, paths).trailers;
+  return plan;
 }
 
 enum class Goal { index, commit };
 
-Shipment ship_edits(Turn& turn, Selection& selection, Goal goal, Delivery& delivery) {
+CommitPlan plan_edits(LockedWorktree& locked, Selection& selection, Goal goal,
+                      CommitResult& commit_result) {
   selection.refuse_named_but_not_pending();
-  check_index_usable(turn, selection.ledger().scope_of(selection.chosen()).paths);
-  Shipment shipment{.for_index = selection.pending().onto_index(selection.ids())};
-  refuse_lost_staged_work(turn, shipment.for_index);
-  if (goal == Goal::commit) shipment.for_head = selection.pending().onto_head(selection.ids());
-  store_blobs(turn.git(), shipment.for_index, Keep::yes);
-  store_blobs(turn.git(), shipment.for_head, Keep::yes, shipment.for_index);
+  check_index_usable(locked, selection.journal().scope_of(selection.chosen()).paths);
+  CommitPlan plan{.for_index = selection.pending().onto_index(selection.ids())};
+  refuse_lost_staged_work(locked, plan.for_index);
+  if (goal == Goal::commit) plan.for_head = selection.pending().onto_head(selection.ids());
+  store_blobs(locked.git(), plan.for_index, Keep::yes);
+  store_blobs(locked.git(), plan.for_head, Keep::yes, plan.for_index);
   for (const RepoPath& path : selection.reworked_paths()) {
-    delivery.notes.push_back(
+    commit_result.notes.push_back(
         formatted("{} was changed where it had been edited, so that edit was left out; 'git "
                   "hashline commit --whole' takes the file as it stands",
-                  in_quotes(shown_path(turn.repository(), path))));
+                  in_quotes(shown_path(locked.repository(), path))));
   }
-  return shipment;
+  return plan;
 }
 
-Error nothing_to(std::string_view action, const Delivery& delivery) {
+Error nothing_to(std::string_view action, const CommitResult& commit_result) {
   return {Code::not_found, formatted("there is no pending edit to {}", action),
-          join(delivery.notes, "\n")};
+          join(commit_result.notes, "\n")};
 }
 
-Delivery deliver(Workspace& workspace, const std::vector<std::string>& ids, Goal goal,
-                 Grouping grouping, const std::string& message) {
-  Delivery delivery;
+CommitResult stage_or_commit(Workspace& workspace, const std::vector<std::string>& ids, Goal goal,
+                             Grouping grouping, const std::string& message) {
+  CommitResult commit_result;
   std::optional<Committer> committer;
   retry_on_index_change([&] {
-    delivery = {};
+    commit_result = {};
     committer.reset();
-    Turn turn(workspace);
-    if (goal == Goal::commit) check_can_commit(turn);
-    Selection selection(turn, ids);
-    Shipment shipment = grouping == Grouping::whole ? ship_whole(turn, selection)
-                                                    : ship_edits(turn, selection, goal, delivery);
-    const bool commits = goal == Goal::commit && !shipment.for_head.empty();
+    LockedWorktree locked(workspace);
+    if (goal == Goal::commit) check_can_commit(locked);
+    Selection selection(locked, ids);
+    CommitPlan plan = grouping == Grouping::whole
+                          ? plan_whole_files(locked, selection)
+                          : plan_edits(locked, selection, goal, commit_result);
+    const bool commits = goal == Goal::commit && !plan.for_head.empty();
     if (goal == Goal::commit && !commits) {
-      if (shipment.for_index.empty()) throw nothing_to("commit", delivery);
-      delivery.notes.emplace_back("the edits cancel out, so there was nothing to commit");
+      if (plan.for_index.empty()) throw nothing_to("commit", commit_result);
+      commit_result.notes.emplace_back("the edits cancel out, so there was nothing to commit");
     }
 
     std::optional<StagedIndex> staged;
-    if (!shipment.for_index.empty()) staged.emplace(turn, entries_after(shipment.for_index));
-    for (const Transition& transition : shipment.for_index) {
-      delivery.staged.push_back(shown_path(turn.repository(), transition.path()));
+    if (!plan.for_index.empty()) staged.emplace(locked, entries_after(plan.for_index));
+    for (const Transition& transition : plan.for_index) {
+      commit_result.staged.push_back(shown_path(locked.repository(), transition.path()));
     }
     if (commits) {
-      committer.emplace(turn, std::move(shipment.for_head), staged ? &*staged : nullptr,
-                        message.empty() ? selection.message() : message,
-                        std::move(shipment.trailers));
+      committer.emplace(locked, std::move(plan.for_head), staged ? &*staged : nullptr,
+                        message.empty() ? selection.message() : message, std::move(plan.trailers));
     }
     if (staged) {
       commit_transaction(workspace.repository(), workspace.state(), {.index = staged->swap()});
     }
-    if (committer) committer->detach(turn);
+    if (committer) committer->detach(locked);
   });
-  if (committer) committer->run(workspace, delivery);
-  return delivery;
+  if (committer) committer->run(workspace, commit_result);
+  return commit_result;
 }
 
 /// The IDs to commit one by one, once it is known that all of them can be.
 std::vector<std::vector<std::string>> checked_order(Workspace& workspace,
                                                     const std::vector<std::string>& ids,
-                                                    Delivery& delivery) {
-  Turn turn(workspace);
-  check_can_commit(turn);
-  Selection selection(turn, ids);
-  const Shipment shipment = ship_edits(turn, selection, Goal::commit, delivery);
-  if (shipment.for_head.empty() && shipment.for_index.empty()) throw nothing_to("commit", delivery);
+                                                    CommitResult& commit_result) {
+  LockedWorktree locked(workspace);
+  check_can_commit(locked);
+  Selection selection(locked, ids);
+  const CommitPlan plan = plan_edits(locked, selection, Goal::commit, commit_result);
+  if (plan.for_head.empty() && plan.for_index.empty()) throw nothing_to("commit", commit_result);
   // Withdrawn edits make no commit of their own, and go along with the next edit that does.
   std::vector<std::vector<std::string>> order(1);
   for (const EditPtr& edit : selection.chosen()) {
@@ -169,19 +171,21 @@ std::vector<std::vector<std::string>> checked_order(Workspace& workspace,
 
 }  // namespace
 
-Delivery stage_edits(Workspace& workspace, const std::vector<std::string>& ids) {
-  return deliver(workspace, ids, Goal::index, Grouping::together, "");
+CommitResult stage_edits(Workspace& workspace, const std::vector<std::string>& ids) {
+  return stage_or_commit(workspace, ids, Goal::index, Grouping::together, "");
 }
 
-Delivery commit_edits(Workspace& workspace, const std::vector<std::string>& ids, Grouping grouping,
-                      const std::string& message) {
+CommitResult commit_edits(Workspace& workspace, const std::vector<std::string>& ids,
+                          Grouping grouping, const std::string& message) {
   const Lock lock = lock_for_commit(workspace);
-  if (grouping != Grouping::each) return deliver(workspace, ids, Goal::commit, grouping, message);
+  if (grouping != Grouping::each)
+    return stage_or_commit(workspace, ids, Goal::commit, grouping, message);
 
-  Delivery all;
+  CommitResult all;
   for (const std::vector<std::string>& group : checked_order(workspace, ids, all)) {
     try {
-      Delivery one = deliver(workspace, group, Goal::commit, Grouping::together, message);
+      CommitResult one =
+          stage_or_commit(workspace, group, Goal::commit, Grouping::together, message);
       std::ranges::move(one.commits, std::back_inserter(all.commits));
       all.failure = std::move(one.failure);
     } catch (const Error& error) {

@@ -11,16 +11,16 @@
 namespace hashline {
 
 std::string message_with_trailers(Workspace& workspace, const std::string& message) {
-  Turn turn(workspace);
-  turn.git().glance_at_staged();
-  Ledger ledger(turn);
-  gather_staged_blobs(turn, ledger);
-  std::vector<Trailer> trailers = describe_changes(turn, ledger, turn.git().staged()).trailers;
+  LockedWorktree locked(workspace);
+  locked.git().glance_at_staged();
+  JournalQuery journal(locked);
+  gather_staged_blobs(locked, journal);
+  std::vector<Trailer> trailers = describe_changes(locked, journal, locked.git().staged()).trailers;
   // A squash or a cherry-pick brings the trailers of its commits, which would now count twice.
   const std::vector<Trailer> present = find_trailers(message).trailers;
   const bool reuses_commits =
       !present.empty() &&
-      operation_in_progress(turn.repository(), turn.git().objects()).has_value();
+      operation_in_progress(locked.repository(), locked.git().objects()).has_value();
   std::erase_if(trailers, [&](const Trailer& fresh) {
     return std::ranges::any_of(present, [&](const Trailer& old) {
       const bool same_change =
@@ -28,7 +28,7 @@ std::string message_with_trailers(Workspace& workspace, const std::string& messa
       return old.path == fresh.path && (reuses_commits || same_change);
     });
   });
-  const Repository& repository = turn.repository();
+  const Repository& repository = locked.repository();
   const std::string missing = missing_trailers(
       message, trailers,
       repository.config().get("i18n.commitencoding") ? Repertoire::ascii : Repertoire::utf8);

@@ -29,9 +29,9 @@ Lock lock_for_commit(Workspace& workspace) {
   return Lock(workspace.state().folder("commit"));
 }
 
-void check_can_commit(Turn& turn) {
-  turn.git().expect_staged();
-  if (const auto operation = operation_in_progress(turn.repository(), turn.git().objects())) {
+void check_can_commit(LockedWorktree& locked) {
+  locked.git().expect_staged();
+  if (const auto operation = operation_in_progress(locked.repository(), locked.git().objects())) {
     throw Error(
         Code::conflict,
         formatted("{} is in progress, and a commit of edits alone would spoil it", *operation),
@@ -48,12 +48,13 @@ std::string inert_message(std::string_view message) {
   return inert;
 }
 
-Committer::Committer(Turn& turn, std::vector<Transition> transitions, const StagedIndex* staged,
-                     std::string message, std::optional<std::vector<Trailer>> trailers)
-    : repository_(turn.repository()),
+Committer::Committer(LockedWorktree& locked, std::vector<Transition> transitions,
+                     const StagedIndex* staged, std::string message,
+                     std::optional<std::vector<Trailer>> trailers)
+    : repository_(locked.repository()),
       message_(inert_message(trim(message).empty() ? summarize(transitions) : std::move(message))),
       has_hooks_(has_early_hooks(repository_)) {
-  GitState& git = turn.git();
+  GitState& git = locked.git();
   git.wait_for_blobs();
   if (staged != nullptr) was_in_index_ = staged->previous();
   expected_stamp_ = staged != nullptr ? stamp_of(staged->swap().copy) : git.index_stamp();
@@ -78,12 +79,12 @@ Committer::Committer(Turn& turn, std::vector<Transition> transitions, const Stag
 
 Committer::~Committer() = default;
 
-void Committer::note_busy_paths(Turn& turn) {
+void Committer::note_busy_paths(LockedWorktree& locked) {
   busy_paths_ = uncommitted_paths(repository_);
-  const Tree worktree = worktree_tree(turn);
+  const Tree worktree = worktree_tree(locked);
   for (const auto& [path, change] : planned_) {
     const FileState on_disk = worktree(path);
-    const FileState planned = turn.git().state(path, change.after);
+    const FileState planned = locked.git().state(path, change.after);
     busy_paths_.insert(path);
     if (in_index_[path] == change.after && on_disk.exists() == planned.exists() &&
         same_lines(on_disk.lines(), planned.lines())) {
@@ -94,9 +95,9 @@ void Committer::note_busy_paths(Turn& turn) {
 
 /// A copy of the index keeps git's record of which files are unchanged. With an index read from
 /// HEAD, `git commit` would have to read every file.
-void Committer::prepare_index(Turn& turn) {
-  GitState& git = turn.git();
-  index_.emplace(turn.workspace().state(), "commit", repository_.index_file());
+void Committer::prepare_index(LockedWorktree& locked) {
+  GitState& git = locked.git();
+  index_.emplace(locked.workspace().state(), "commit", repository_.index_file());
   const bool as_expected = stamp_of(index_->path()) == expected_stamp_;
   EntryUpdates corrections;
   EntryUpdates staged = as_expected ? in_index_ : EntryUpdates{};
@@ -114,14 +115,14 @@ void Committer::prepare_index(Turn& turn) {
   overwrite_index(repository_, index_->path(), corrections, staged);
 }
 
-void Committer::detach(Turn& turn) {
+void Committer::detach(LockedWorktree& locked) {
   try {
-    if (has_hooks_) note_busy_paths(turn);
-    prepare_index(turn);
+    if (has_hooks_) note_busy_paths(locked);
+    prepare_index(locked);
   } catch (const Error& error) {
     failure_ = error;
   }
-  git_ = turn.release_git();
+  git_ = locked.release_git();
 }
 
 void Committer::check_hook_changes(Workspace& workspace, const EntryChanges& committed) {
@@ -148,9 +149,9 @@ void Committer::check_hook_changes(Workspace& workspace, const EntryChanges& com
   }
   PathSet claimed;
   for (const auto& [path, change] : planned_) claimed.insert(path);
-  Turn turn(workspace);
-  Ledger ledger(turn);
-  trailers_ = describe_changes(turn, ledger, committed, claimed).trailers;
+  LockedWorktree locked(workspace);
+  JournalQuery journal(locked);
+  trailers_ = describe_changes(locked, journal, committed, claimed).trailers;
 }
 
 std::string Committer::settle_message(Workspace& workspace, const std::string& message) {
@@ -164,7 +165,7 @@ std::string Committer::settle_message(Workspace& workspace, const std::string& m
   return append_trailers(repository_, message, missing_trailers(message, trailers_));
 }
 
-void Committer::put_index_back(Workspace& workspace, Delivery& delivery) {
+void Committer::put_index_back(Workspace& workspace, CommitResult& commit_result) {
   EntryUpdates back = was_in_index_;
   // A commit that raced with ours may have taken the staged edit; unstaging it would revert that.
   if (const std::optional<ObjectId> head = head_now(*git_); head && head != git_->head()) {
@@ -179,13 +180,13 @@ void Committer::put_index_back(Workspace& workspace, Delivery& delivery) {
   }
   try {
     amend_index(workspace, in_index_, back);
-    delivery.staged.clear();
+    commit_result.staged.clear();
   } catch (const Error& error) {
-    delivery.notes.push_back(formatted("the edit stays staged: {}", error.what()));
+    commit_result.notes.push_back(formatted("the edit stays staged: {}", error.what()));
   }
 }
 
-void Committer::run(Workspace& workspace, Delivery& delivery) {
+void Committer::run(Workspace& workspace, CommitResult& commit_result) {
   CommitMade made;
   try {
     if (failure_) throw Error(*failure_);
@@ -196,19 +197,19 @@ void Committer::run(Workspace& workspace, Delivery& delivery) {
                                            }});
 
   } catch (const Error& error) {
-    delivery.failure = Error(Code::commit_failed, error.what(), error.hint());
-    put_index_back(workspace, delivery);
+    commit_result.failure = Error(Code::commit_failed, error.what(), error.hint());
+    put_index_back(workspace, commit_result);
     return;
   }
   std::string_view message = message_;
   made.subject = take_until(message, '\n');
   made.id = head_now(*git_).value_or(ObjectId{});
   for (const auto& [path, change] : planned_) made.paths.push_back(shown_path(repository_, path));
-  delivery.commits.push_back(std::move(made));
+  commit_result.commits.push_back(std::move(made));
   try {
     amend_index(workspace, in_index_, by_hooks_);
   } catch (const Error& error) {
-    delivery.notes.push_back(
+    commit_result.notes.push_back(
         formatted("a hook changed the commit, and the index could not follow ({}); run 'git reset' "
                   "on those files",
                   error.what()));

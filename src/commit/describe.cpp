@@ -35,13 +35,13 @@ std::vector<Hunk> capped(std::vector<Hunk> hunks) {
 
 class Describer {
  public:
-  Describer(Turn& turn, Ledger& ledger, const EntryChanges& changes)
-      : git_(turn.git()), ledger_(ledger), changes_(changes) {}
+  Describer(LockedWorktree& locked, JournalQuery& journal, const EntryChanges& changes)
+      : git_(locked.git()), journal_(journal), changes_(changes) {}
 
   Description run(const PathSet& claimed) && {
     PathSet paths;
     for (const auto& [path, change] : changes_) paths.insert(path);
-    paths = ledger_.recorded_among(std::move(paths));
+    paths = journal_.recorded_among(std::move(paths));
     if (!describe_together(paths)) {
       // One file whose edits cannot stand alone must not cost the others their proof.
       for (const RepoPath& path : paths) {
@@ -70,7 +70,7 @@ class Describer {
 
   bool describe_together(const PathSet& paths) {
     const Tree after = side(&EntryChange::after);
-    const Timeline timeline = ledger_.timeline(
+    const Timeline timeline = journal_.timeline(
         after, side(&EntryChange::before), {.paths = paths, .fit = Timeline::Fit::single_splices});
     const EditSet edits = timeline.source_only();
     description_.unsound.insert(timeline.unsound().begin(), timeline.unsound().end());
@@ -109,7 +109,7 @@ class Describer {
   }
 
   GitState& git_;
-  Ledger& ledger_;
+  JournalQuery& journal_;
   const EntryChanges& changes_;
   PathSet described_;
   std::map<RepoPath, LineSet> written_;
@@ -132,9 +132,9 @@ Trailer exact_trailer(GitState& git, const Transition& transition, const EntryCh
   return trailer;
 }
 
-Description describe_changes(Turn& turn, Ledger& ledger, const EntryChanges& changes,
-                             const PathSet& claimed) {
-  return Describer(turn, ledger, changes).run(claimed);
+Description describe_changes(LockedWorktree& locked, JournalQuery& journal,
+                             const EntryChanges& changes, const PathSet& claimed) {
+  return Describer(locked, journal, changes).run(claimed);
 }
 
 }  // namespace hashline

@@ -17,20 +17,20 @@ PathSet paths_of(const EntryUpdates& updates) {
 
 }  // namespace
 
-void check_index_usable(Turn& turn, const PathSet& paths) {
-  if (!turn.workspace().state().writable()) {
+void check_index_usable(LockedWorktree& locked, const PathSet& paths) {
+  if (!locked.workspace().state().writable()) {
     throw Error(Code::fatal,
                 "the git directory is read-only, so nothing can be staged or committed");
   }
-  GitState& git = turn.git();
+  GitState& git = locked.git();
   git.expect(paths);
-  wait_for_index(turn.repository().index_file());
+  wait_for_index(locked.repository().index_file());
   for (const RepoPath& path : paths) {
     if (git.is_unmerged(path)) {
-      throw Error(
-          Code::conflict,
-          formatted("{} has unresolved conflicts", in_quotes(shown_path(turn.repository(), path))),
-          "edit it without staging, then run 'git add' on it");
+      throw Error(Code::conflict,
+                  formatted("{} has unresolved conflicts",
+                            in_quotes(shown_path(locked.repository(), path))),
+                  "edit it without staging, then run 'git add' on it");
     }
   }
 }
@@ -64,14 +64,14 @@ EntryUpdates entries_after(const std::vector<Transition>& transitions) {
   return updates;
 }
 
-StagedIndex::StagedIndex(Turn& turn, EntryUpdates updates)
+StagedIndex::StagedIndex(LockedWorktree& locked, EntryUpdates updates)
     : updates_(std::move(updates)),
-      copy_(turn.workspace().state(), "staging", turn.repository().index_file()),
-      swap_{copy_.path(), turn.repository().index_file(), turn.git().index_stamp()} {
-  GitState& git = turn.git();
+      copy_(locked.workspace().state(), "staging", locked.repository().index_file()),
+      swap_{copy_.path(), locked.repository().index_file(), locked.git().index_stamp()} {
+  GitState& git = locked.git();
   git.expect(paths_of(updates_));
   for (const auto& [path, entry] : updates_) previous_[path] = git.index_entry(path);
-  update_index(turn.repository(), copy_.path(), updates_, git.known_index_entries());
+  update_index(locked.repository(), copy_.path(), updates_, git.known_index_entries());
   git.wait_for_blobs();
 }
 
@@ -89,14 +89,14 @@ void retry_on_index_change(const std::function<void()>& attempt) {
 void amend_index(Workspace& workspace, const EntryUpdates& expected, const EntryUpdates& updates) {
   if (updates.empty()) return;
   retry_on_index_change([&] {
-    Turn turn(workspace);
-    turn.git().expect(paths_of(updates));
+    LockedWorktree locked(workspace);
+    locked.git().expect(paths_of(updates));
     EntryUpdates due = updates;
     std::erase_if(due, [&](const auto& update) {
-      return turn.git().index_entry(update.first) != expected.at(update.first);
+      return locked.git().index_entry(update.first) != expected.at(update.first);
     });
     if (due.empty()) return;
-    const StagedIndex staged(turn, std::move(due));
+    const StagedIndex staged(locked, std::move(due));
     commit_transaction(workspace.repository(), workspace.state(), {.index = staged.swap()});
   });
 }

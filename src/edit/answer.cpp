@@ -39,18 +39,19 @@ FileAnswer answer_for(const PlannedFile& file, bool only_check) {
   return answer;
 }
 
-void note_written(Turn& turn, const PlannedFile& file, const Excerpt& excerpt, Writer writer) {
+void note_written(LockedWorktree& locked, const PlannedFile& file, const Excerpt& excerpt,
+                  Writer writer) {
   if (!file.to) return;
-  Shown& shown = turn.memory().of(file.to->path);
-  if (file.is_move()) shown.take_over(turn.memory().of(file.from->path));
+  SeenLines& shown = locked.seen_store().of(file.to->path);
+  if (file.is_move()) shown.take_over(locked.seen_store().of(file.from->path));
   if (writer == Writer::agent && !file.from) {
-    shown = Shown::of_new_file(*file.after);
+    shown = SeenLines::of_new_file(*file.after);
   }
   if (writer == Writer::agent && file.from && !file.splices.empty()) {
     shown.edit(*file.before, *file.after, hunks_of(file.splices));
   }
   shown.show(*file.after, excerpt.rows, excerpt.format,
-             writer == Writer::agent ? Shown::Occasion::edit : Shown::Occasion::aside,
+             writer == Writer::agent ? SeenLines::Occasion::edit : SeenLines::Occasion::aside,
              kLongestRowInPassing);
 }
 

@@ -31,30 +31,33 @@ ApplyOptions ApplyOptions::from(const Settings& settings) {
 
 EditResult apply_requests(Workspace& workspace, const std::vector<Request>& requests,
                           const ApplyOptions& options) {
-  const Landing landing{
+  const WriteOptions write_options{
       .place = options.place,
       .stage = options.stage,
       .commit = options.commit,
       .only_check = options.only_check,
       .message = options.message.empty() ? message_of(requests) : options.message};
-  return land(workspace, landing, [&](Turn& turn, Landing& /*landing*/) {
-    const Repository& repository = turn.repository();
-    if (options.stage || options.commit || options.place == Place::index) {
-      PathSet paths;
-      for (const Request& request : requests) paths.insert(confine(repository, request.path).path);
-      turn.git().expect(paths);
-      if (options.commit) turn.git().expect_staged();
-    }
-    return plan_requests(turn, requests,
-                         {.source = options.place == Place::index ? turn.git().index_documents()
-                                                                  : worktree_documents(turn),
-                          .place = options.place,
-                          .base = repository.start(),
-                          .format = options.format,
-                          .syntax = options.syntax,
-                          .three_way = options.three_way,
-                          .force = options.force});
-  });
+  return write_edit(workspace, write_options,
+                    [&](LockedWorktree& locked, WriteOptions& /*write_options*/) {
+                      const Repository& repository = locked.repository();
+                      if (options.stage || options.commit || options.place == Place::index) {
+                        PathSet paths;
+                        for (const Request& request : requests)
+                          paths.insert(confine(repository, request.path).path);
+                        locked.git().expect(paths);
+                        if (options.commit) locked.git().expect_staged();
+                      }
+                      return plan_requests(
+                          locked, requests,
+                          {.source = options.place == Place::index ? locked.git().index_documents()
+                                                                   : worktree_documents(locked),
+                           .place = options.place,
+                           .base = repository.start(),
+                           .format = options.format,
+                           .syntax = options.syntax,
+                           .three_way = options.three_way,
+                           .force = options.force});
+                    });
 }
 
 Request write_request(std::string_view target, std::string content) {

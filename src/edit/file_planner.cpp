@@ -17,13 +17,14 @@
 // The way from a request that means the current version to the file's next one.
 
 namespace hashline {
-FilePlanner::FilePlanner(Turn& turn, const PlanOptions& options, Request request, ConfinedPath file)
-    : turn_(turn),
+FilePlanner::FilePlanner(LockedWorktree& locked, const PlanOptions& options, Request request,
+                         ConfinedPath file)
+    : locked_(locked),
       options_(options),
       request_(std::move(request)),
       file_(std::move(file)),
-      shown_(options.author == Author::agent ? turn.memory().of(file_.path) : no_past_),
-      recall_(turn, file_.path) {}
+      shown_(options.author == Author::agent ? locked.seen_store().of(file_.path) : no_past_),
+      history_(locked, file_.path) {}
 
 std::uint64_t FilePlanner::digest_of(const ObjectId& base, std::span<const Splice> splices) {
   Packer out;
@@ -44,7 +45,7 @@ PlannedFile FilePlanner::plan() {
   if (file_.is_symlink && (request_.remove || request_.move)) {
     throw Error(Code::bad_request,
                 formatted("the path is a symlink to {}",
-                          in_quotes(shown_path(turn_.repository(), file_.path))),
+                          in_quotes(shown_path(locked_.repository(), file_.path))),
                 "name that file, or use 'git mv' or 'git rm' for the link");
   }
   planned_.to = file_;
@@ -66,8 +67,9 @@ PlannedFile FilePlanner::plan() {
     start_new_file();
   }
 
-  FileSyntax syntax(language_for(request_.move.value_or(file_.path.text)), current().text(),
-                    request_.move ? std::nullopt : turn_.workspace().cache().parse_of(file_.path));
+  FileSyntax syntax(
+      language_for(request_.move.value_or(file_.path.text)), current().text(),
+      request_.move ? std::nullopt : locked_.workspace().cache().parse_of(file_.path));
   std::vector<ResolvedEdit> resolved;
   if (!exists || means_current_version()) {
     const bool tagged = request_.tag || options_.author == Author::file;
@@ -97,7 +99,7 @@ void FilePlanner::start_new_file() {
                          std::ranges::none_of(request_.edits, &Edit::names_lines);
   const char* where = options_.place == Place::index ? " in the index" : "";
   if (!only_adds) {
-    const std::string hint = hint_for_missing(turn_.repository(), file_.path);
+    const std::string hint = hint_for_missing(locked_.repository(), file_.path);
     throw Error(Code::not_found, formatted("there is no such file{}", where),
                 hint.empty() ? R"(to create one, use 'write', or "loc": "append")" : hint);
   }
@@ -107,7 +109,7 @@ void FilePlanner::start_new_file() {
                 "to create it anew, leave the tag out");
   }
   check_new_path(request_.path, file_);
-  document_ = {std::make_shared<const Version>(make_text(""), turn_.repository().format())};
+  document_ = {std::make_shared<const Version>(make_text(""), locked_.repository().format())};
   planned_.executable = request_.executable.value_or(false);
 }
 
@@ -122,7 +124,7 @@ void FilePlanner::check_new_path(std::string_view given, const ConfinedPath& fil
                 "give the file's whole path; its folders are made with it");
   }
   if (!guards_typing()) return;
-  std::optional<std::string> doubt = doubt_about_new_path(turn_.repository(), file.path);
+  std::optional<std::string> doubt = doubt_about_new_path(locked_.repository(), file.path);
   // The path and the content may have changed places.
   if (!request_.is_raw && !request_.move && given.find('\n') != given.npos)
     doubt = "it has several lines";
@@ -144,7 +146,7 @@ void FilePlanner::check_line_ends() const {
 }
 
 void FilePlanner::plan_move() {
-  const ConfinedPath target = confine(turn_.repository(), *request_.move, options_.base);
+  const ConfinedPath target = confine(locked_.repository(), *request_.move, options_.base);
   if (target.path == file_.path && !target.is_symlink) return;
   bool taken = true;
   try {
@@ -161,8 +163,9 @@ void FilePlanner::plan_move() {
 }
 
 void FilePlanner::plan_content() {
-  const VersionPtr given = decode_version(*std::move(request_.content), turn_.repository().format(),
-                                          "the new content", [] { return std::string(); });
+  const VersionPtr given =
+      decode_version(*std::move(request_.content), locked_.repository().format(), "the new content",
+                     [] { return std::string(); });
   const Lines& lines = current().lines();
   const std::vector<Hunk> diff = diff_lines(lines, given->lines());
   planned_.splices = request_.exact ? splices_between(lines, given->lines(), diff)
@@ -171,7 +174,7 @@ void FilePlanner::plan_content() {
                                                                 : current().encoding());
   planned_.hunks = hunks_of(planned_.splices);
   if (planned_.from && guards_unseen_lines()) {
-    SeenLines seen = seen_lines();
+    SeenInVersion seen = seen_in_current();
     // A line whose end alone changes is not dropped.
     refuse_unread_drops(seen, diff);
   }
@@ -212,7 +215,7 @@ void FilePlanner::make_successor(Encoding encoding) {
   bool gained_bom = false;
   if (!encoding.converts() && options_.place == Place::worktree &&
       (before.bytes().empty() || (brings_utf8 && is_ascii(before.bytes())))) {
-    const std::string& attribute = turn_.attributes().of(planned_.to->path).encoding;
+    const std::string& attribute = locked_.attributes().of(planned_.to->path).encoding;
     encoding = Encoding::from_attribute(attribute);
     gained_bom = attribute_demands_bom(attribute) && !text.empty() && !text.starts_with(kUtf8Bom);
     if (gained_bom) text.insert(0, kUtf8Bom);
@@ -221,8 +224,8 @@ void FilePlanner::make_successor(Encoding encoding) {
     throw Error(Code::too_large,
                 formatted("the result would be larger than {} MiB", kMaxFileSize / kMiB));
   }
-  planned_.after = encode_version(make_text(std::move(text)), encoding, turn_.repository().format(),
-                                  file_.shown);
+  planned_.after = encode_version(make_text(std::move(text)), encoding,
+                                  locked_.repository().format(), file_.shown);
   if (gained_bom || !hunks_fit(before, planned_.after->lines(), planned_.splices)) {
     planned_.splices = splices_by_diff(before, planned_.after->lines());
   }
@@ -252,7 +255,7 @@ void FilePlanner::check_guards(std::span<const ResolvedEdit> resolved) {
 
 void FilePlanner::check_result(const Version& result) {
   if (!request_.result || result.id() == *request_.result) return;
-  if (turn_.git().commits_as(planned_.to->path, result, *request_.result)) return;
+  if (locked_.git().commits_as(planned_.to->path, result, *request_.result)) return;
   throw Error(Code::conflict, formatted("the edit gives blob {}, not the recorded {}",
                                         result.id().abbreviated(), request_.result->abbreviated()));
 }

@@ -11,7 +11,8 @@ namespace hashline {
 /// Plans the request for one file.
 class FilePlanner {
  public:
-  FilePlanner(Turn& turn, const PlanOptions& options, Request request, ConfinedPath file);
+  FilePlanner(LockedWorktree& locked, const PlanOptions& options, Request request,
+              ConfinedPath file);
 
   /// Throws `Error`, after which the members below say more.
   PlannedFile plan();
@@ -36,7 +37,7 @@ class FilePlanner {
   /// A tag from elsewhere does not undo what the agent was shown before.
   bool guards_unseen_lines() const { return knows_what_was_shown() || shown_.was_read(); }
   std::vector<ResolvedEdit> resolve_on(const Version& version, Binding binding, FileSyntax& syntax);
-  SeenLines seen_lines();
+  SeenInVersion seen_in_current();
   void refuse_unseen(std::span<const ResolvedEdit> resolved);
   std::vector<ResolvedEdit> resolve_stale(FileSyntax& syntax);
   std::vector<ResolvedEdit> carry_from(const ObjectId& base_id, Binding binding,
@@ -56,13 +57,13 @@ class FilePlanner {
   void plan_move();
   void check_result(const Version& result);
 
-  Turn& turn_;
+  LockedWorktree& locked_;
   const PlanOptions& options_;
   Request request_;
   ConfinedPath file_;
-  Shown no_past_;
-  Shown& shown_;
-  Recall recall_;
+  SeenLines no_past_;
+  SeenLines& shown_;
+  FileHistory history_;
   std::optional<Document> document_;
   PlannedFile planned_;
   std::optional<Request> retry_;

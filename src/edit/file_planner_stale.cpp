@@ -11,7 +11,7 @@ TextPtr FilePlanner::base_text(const ObjectId& id) {
   if (options_.recorded_versions != nullptr) {
     if (const auto known = options_.recorded_versions->extract(id)) return known.mapped();
   }
-  TextPtr text = recall_.text_of(id);
+  TextPtr text = history_.text_of(id);
   if (!text) throw Error(Code::stale, "that version is no longer at hand");
   return text;
 }
@@ -20,7 +20,7 @@ void FilePlanner::keep_recorded_result(const Version& base, std::span<const Spli
   if (!request_.result) return;
   const VersionPtr result =
       encode_version(make_text(apply_splices(base.lines().bytes(), splices)), current().encoding(),
-                     turn_.repository().format(), file_.shown);
+                     locked_.repository().format(), file_.shown);
   check_result(*result);
   if (options_.recorded_versions != nullptr) {
     (*options_.recorded_versions)[*request_.result] = result->text();
@@ -42,7 +42,7 @@ std::vector<ResolvedEdit> FilePlanner::carry_from(const ObjectId& base_id, Bindi
   }
   if (!request_.tag) shown_.note_meaning(hash_bytes(encode_requests({&request_, 1})), base_id);
 
-  const LineMap map = recall_.map_between(base, current());
+  const LineMap map = history_.map_between(base, current());
   const std::vector<Splice> splices = splices_for(request_.edits, on_base, base.lines());
   keep_recorded_result(base, splices);
   planned_.request_digest = digest_of(base_id, splices);
@@ -51,7 +51,7 @@ std::vector<ResolvedEdit> FilePlanner::carry_from(const ObjectId& base_id, Bindi
         carry_edits(request_.edits, on_base, base.lines(), map, current().lines(), syntax);
     // An agent may be sending a request again by mistake. An export is replayed again on purpose.
     if (options_.author == Author::agent && !on_base.empty() &&
-        recall_.was_applied(planned_.request_digest, base_id)) {
+        history_.was_applied(planned_.request_digest, base_id)) {
       throw EditError(
           {Code::stale,
            "this very request was applied already, though its lines now read as before it"},
@@ -66,7 +66,7 @@ std::vector<ResolvedEdit> FilePlanner::carry_from(const ObjectId& base_id, Bindi
       add_rows_around(hunk.after, current().lines(), telling_rows_);
       break;
     }
-    SeenLines seen = seen_lines();
+    SeenInVersion seen = seen_in_current();
     for (const ResolvedEdit& edit :
          knows_what_was_shown() ? on_base : std::vector<ResolvedEdit>{}) {
       if (!edit.span.empty()) unseen_.add(seen.changed_unseen(map.region(edit.span)));
@@ -82,7 +82,7 @@ std::vector<ResolvedEdit> FilePlanner::resolve_stale(FileSyntax& syntax) {
   const char* read_again = tag ? "check the rows below and use their header, or read the file again"
                                : "read it again, or check the rows below and use their header";
   if (request_.remove || request_.content) {
-    if (knows_what_was_shown()) unseen_ = seen_lines().changed_unseen(current().lines().all());
+    if (knows_what_was_shown()) unseen_ = seen_in_current().changed_unseen(current().lines().all());
     throw Error(Code::stale, problem, unseen_.empty() ? "read it again" : read_again);
   }
 
@@ -97,7 +97,7 @@ std::vector<ResolvedEdit> FilePlanner::resolve_stale(FileSyntax& syntax) {
     throw Error(Code::stale, problem + ", though its new tag is the same",
                 "read the whole file again");
   } else if (const std::vector<ObjectId> named = shown_.versions_named(*tag); named.size() <= 1) {
-    base = named.empty() ? recall_.id_named(*tag) : named.front();
+    base = named.empty() ? history_.id_named(*tag) : named.front();
   }
   if (!base) {
     throw Error(Code::stale,

@@ -16,9 +16,9 @@ namespace hashline {
 bool FilePlanner::is_other_form(const Tag& tag) {
   if (options_.place == Place::worktree) {
     return tag.is_full() &&
-           turn_.git().commits_as(file_.path, current(), *ObjectId::parse(tag.digits()));
+           locked_.git().commits_as(file_.path, current(), *ObjectId::parse(tag.digits()));
   }
-  const VersionPtr checked_out = turn_.git().checked_out(file_.path, {kFileMode, current().id()});
+  const VersionPtr checked_out = locked_.git().checked_out(file_.path, {kFileMode, current().id()});
   return checked_out && tag.names(checked_out->id());
 }
 
@@ -52,30 +52,30 @@ std::vector<ResolvedEdit> FilePlanner::resolve_on(const Version& version, Bindin
                                                   FileSyntax& syntax) {
   Locator locator(version, shown_, binding,
                   knows_what_was_shown() ? BareAnchors::must_be_shown : BareAnchors::any,
-                  recall_.finder_for(version));
+                  history_.finder_for(version));
   std::vector<ResolvedEdit> resolved =
       resolve_edits(request_.edits, version.lines(), locator, syntax);
   // A script does not mistype. Where nothing can be remembered, an agent looks like one.
   const bool from_agent = knows_what_was_shown() || (options_.author == Author::agent &&
-                                                     !turn_.workspace().state().writable());
+                                                     !locked_.workspace().state().writable());
   if (from_agent && guarding() == Guarding::on) {
     refuse_near_misses(request_.edits, resolved, locator);
   }
   return resolved;
 }
 
-SeenLines FilePlanner::seen_lines() {
-  SeenLines seen(current(), shown_, recall_.finder_for(current()));
+SeenInVersion FilePlanner::seen_in_current() {
+  SeenInVersion seen(current(), shown_, history_.finder_for(current()));
   // No read can show such a line in full.
   if (guarding() == Guarding::forced) {
-    seen.excuse_longer_than(longest_row_alone(turn_.workspace().settings().page_size));
+    seen.excuse_longer_than(longest_row_alone(locked_.workspace().settings().page_size));
   }
   return seen;
 }
 
 void FilePlanner::refuse_unseen(std::span<const ResolvedEdit> resolved) {
   if (!guards_unseen_lines()) return;
-  SeenLines seen = seen_lines();
+  SeenInVersion seen = seen_in_current();
   const ResolvedEdit whole_file{.span = current().lines().all()};
   refuse_unseen_changes(seen, request_.remove ? std::span(&whole_file, 1) : resolved);
 }

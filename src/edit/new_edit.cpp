@@ -18,8 +18,9 @@ std::vector<Splice> take_bytes(std::vector<Splice>& splices) {
 
 }  // namespace
 
-NewEdit::NewEdit(Turn& turn, const Landing& landing, std::vector<PlannedFile>& planned)
-    : turn_(turn), landing_(landing) {
+NewEdit::NewEdit(LockedWorktree& locked, const WriteOptions& write_options,
+                 std::vector<PlannedFile>& planned)
+    : locked_(locked), write_options_(write_options) {
   for (PlannedFile& file : planned) {
     if (file.changes_something()) changed_.push_back(&file);
   }
@@ -27,12 +28,12 @@ NewEdit::NewEdit(Turn& turn, const Landing& landing, std::vector<PlannedFile>& p
 
 FileChange NewEdit::take_change(PlannedFile& file) const {
   const auto id_of = [this](const VersionPtr& version) {
-    return version ? version->id() : ObjectId::of_blob("", turn_.repository().format());
+    return version ? version->id() : ObjectId::of_blob("", locked_.repository().format());
   };
   std::vector<Surroundings> surroundings =
       surroundings_of(file.before ? file.before->lines() : FileState{}.lines(), file.splices);
   const auto deleted =
-      file.to ? std::nullopt : stat_if_exists(absolute_path(turn_.repository(), file.from->path));
+      file.to ? std::nullopt : stat_if_exists(absolute_path(locked_.repository(), file.from->path));
   return {.from = path_of(file.from),
           .to = path_of(file.to),
           .before = id_of(file.before),
@@ -51,10 +52,10 @@ const EditPtr& NewEdit::record() {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   EditRecord edit{.time = static_cast<std::uint64_t>(
                       std::chrono::duration_cast<std::chrono::seconds>(now).count()),
-                  .agent = turn_.workspace().settings().agent,
-                  .message = landing_.message,
-                  .place = landing_.place,
-                  .undoes = landing_.undoes};
+                  .agent = locked_.workspace().settings().agent,
+                  .message = write_options_.message,
+                  .place = write_options_.place,
+                  .undoes = write_options_.undoes};
   for (PlannedFile* file : changed_) edit.files.push_back(take_change(*file));
   edit.id = {
       hash_bytes(formatted("{} {} {}", now.count(), getpid(), edit.files.front().after.hex()))};

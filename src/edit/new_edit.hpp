@@ -11,7 +11,8 @@ inline std::optional<RepoPath> path_of(const std::optional<ConfinedPath>& file) 
 /// A planned edit on its way into the journal. All three arguments must outlive it.
 class NewEdit {
  public:
-  NewEdit(Turn& turn, const Landing& landing, std::vector<PlannedFile>& planned);
+  NewEdit(LockedWorktree& locked, const WriteOptions& write_options,
+          std::vector<PlannedFile>& planned);
 
   /// Those that it changes.
   const std::vector<PlannedFile*>& files() const { return changed_; }
@@ -21,8 +22,8 @@ class NewEdit {
  private:
   FileChange take_change(PlannedFile& file) const;
 
-  Turn& turn_;
-  const Landing& landing_;
+  LockedWorktree& locked_;
+  const WriteOptions& write_options_;
   std::vector<PlannedFile*> changed_;
   EditPtr record_;
 };

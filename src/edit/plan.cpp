@@ -48,12 +48,13 @@ void prefer_literal_path(Request& request, const PlanOptions& options) {
   request.tag.reset();
 }
 
-std::vector<Job> jobs_for(Turn& turn, std::vector<Request> requests, const PlanOptions& options) {
+std::vector<Job> jobs_for(LockedWorktree& locked, std::vector<Request> requests,
+                          const PlanOptions& options) {
   std::vector<Job> jobs;
   std::map<RepoPath, std::size_t> by_path;
   for (Request& request : requests) {
     prefer_literal_path(request, options);
-    ConfinedPath file = confine(turn.repository(), request.path, options.base);
+    ConfinedPath file = confine(locked.repository(), request.path, options.base);
     const auto [known, is_new] = by_path.try_emplace(file.path, jobs.size());
     try {
       if (!is_new) {
@@ -91,7 +92,7 @@ void say_what_is_left_to_read(Problem& problem, std::size_t page_size) {
 
 }  // namespace
 
-void check_new_paths(Turn& turn, const std::vector<PlannedFile>& planned, Place place) {
+void check_new_paths(LockedWorktree& locked, const std::vector<PlannedFile>& planned, Place place) {
   PathSet made;
   for (const PlannedFile& file : planned) {
     if ((file.from && !file.is_move()) || made.insert(file.to->path).second) continue;
@@ -101,24 +102,25 @@ void check_new_paths(Turn& turn, const std::vector<PlannedFile>& planned, Place 
     for (RepoPath folder = path; folder.text.find('/') != std::string::npos;) {
       folder.text = parent_of(folder.text);
       const auto status = place == Place::worktree
-                              ? stat_if_exists(absolute_path(turn.repository(), folder))
+                              ? stat_if_exists(absolute_path(locked.repository(), folder))
                               : std::nullopt;
       if (!made.contains(folder) && (!status || S_ISDIR(status->st_mode))) continue;
-      const Error error(Code::exists, formatted("{} is a file, not a folder",
-                                                in_quotes(shown_path(turn.repository(), folder))));
-      throw Refusal({{error, shown_path(turn.repository(), path)}}, {});
+      const Error error(Code::exists,
+                        formatted("{} is a file, not a folder",
+                                  in_quotes(shown_path(locked.repository(), folder))));
+      throw Refusal({{error, shown_path(locked.repository(), path)}}, {});
     }
   }
 }
 
-std::vector<PlannedFile> plan_requests(Turn& turn, std::vector<Request> requests,
+std::vector<PlannedFile> plan_requests(LockedWorktree& locked, std::vector<Request> requests,
                                        const PlanOptions& options) {
-  const std::vector<Job> jobs = jobs_for(turn, std::move(requests), options);
+  const std::vector<Job> jobs = jobs_for(locked, std::move(requests), options);
   std::vector<PlannedFile> planned;
   std::vector<Problem> problems;
   std::map<const Job*, Request> corrected;
   for (const Job& job : jobs) {
-    FilePlanner planner(turn, options, job.request, job.file);
+    FilePlanner planner(locked, options, job.request, job.file);
     try {
       planned.push_back(planner.plan());
     } catch (const Error& failure) {
@@ -133,7 +135,7 @@ std::vector<PlannedFile> plan_requests(Turn& turn, std::vector<Request> requests
     }
   }
   if (problems.empty()) {
-    check_new_paths(turn, planned, options.place);
+    check_new_paths(locked, planned, options.place);
     return planned;
   }
 
@@ -143,28 +145,28 @@ std::vector<PlannedFile> plan_requests(Turn& turn, std::vector<Request> requests
       retry.push_back(corrected.contains(&job) ? corrected[&job] : job.request);
     }
   }
-  fit_problems(problems, turn.workspace().settings().page_size);
+  fit_problems(problems, locked.workspace().settings().page_size);
   for (Problem& problem : problems) {
     if (options.author == Author::file) problem.excerpt.reset();
     if (!problem.excerpt) continue;
-    note_shown(turn, *problem.excerpt, Shown::Occasion::aside, kLongestRowInPassing);
-    say_what_is_left_to_read(problem, turn.workspace().settings().page_size);
+    note_shown(locked, *problem.excerpt, SeenLines::Occasion::aside, kLongestRowInPassing);
+    say_what_is_left_to_read(problem, locked.workspace().settings().page_size);
   }
-  turn.memory().save();
+  locked.seen_store().save();
   throw Refusal(std::move(problems),
                 options.author == Author::agent ? std::move(retry) : std::vector<Request>{});
 }
 
-PlannedFile plan_transition(Turn& turn, const Transition& transition,
+PlannedFile plan_transition(LockedWorktree& locked, const Transition& transition,
                             const DocumentSource& source) {
-  const Repository& repository = turn.repository();
+  const Repository& repository = locked.repository();
   PlannedFile planned{
       .executable = (transition.to ? transition.after : transition.before).executable,
       .changes_mode = transition.changes_mode(),
       .splices =
           splices_between(transition.before.lines(), transition.after.lines(), transition.hunks),
       .hunks = transition.hunks,
-      .format = turn.workspace().settings().format};
+      .format = locked.workspace().settings().format};
   if (transition.from) {
     planned.from = known_path(repository, *transition.from);
     const std::optional<Document> document = source(*planned.from);

@@ -13,9 +13,9 @@ namespace hashline {
 namespace {
 
 /// Where a new chain of edits starts, its versions can be rebuilt only from the first.
-void keep_start_of_chain(Turn& turn, const PlannedFile& file) {
-  if (!file.from || turn.memory().of(file.from->path).last_wrote(file.before->id())) return;
-  const Snapshots snapshots = turn.workspace().snapshots();
+void keep_start_of_chain(LockedWorktree& locked, const PlannedFile& file) {
+  if (!file.from || locked.seen_store().of(file.from->path).last_wrote(file.before->id())) return;
+  const Snapshots snapshots = locked.workspace().snapshots();
   if (snapshots.wants(file.from->path, *file.before)) snapshots.keep(file.from->path, *file.before);
 }
 
@@ -53,12 +53,12 @@ void add_writes(const PlannedFile& file, std::vector<FileWrite>& writes) {
   if (file.from && !stays) writes.push_back({file.from->path, file.before, nullptr});
 }
 
-void write(Turn& turn, Place place, NewEdit& edit, std::optional<IndexSwap> index) {
+void write(LockedWorktree& locked, Place place, NewEdit& edit, std::optional<IndexSwap> index) {
   Transaction transaction{.index = std::move(index), .edit = [&edit] { return edit.record(); }};
   std::size_t size = 0;
   for (const PlannedFile* file : edit.files()) {
     size += file->after ? file->after->file_bytes().size() : 0;
-    keep_start_of_chain(turn, *file);
+    keep_start_of_chain(locked, *file);
     if (place == Place::worktree) add_writes(*file, transaction.files);
   }
   // The answer needs the new anchors.
@@ -68,64 +68,65 @@ void write(Turn& turn, Place place, NewEdit& edit, std::optional<IndexSwap> inde
     }
   });
   transaction.meanwhile = [&anchored] { anchored.wait(); };
-  Workspace& workspace = turn.workspace();
-  workspace.hold_replaced(commit_transaction(turn.repository(), workspace.state(), transaction));
+  Workspace& workspace = locked.workspace();
+  workspace.hold_replaced(commit_transaction(locked.repository(), workspace.state(), transaction));
 }
 
-void remember(Turn& turn, const Landing& landing, std::vector<PlannedFile>& planned,
-              const std::vector<FileAnswer>& answers) {
+void remember(LockedWorktree& locked, const WriteOptions& write_options,
+              std::vector<PlannedFile>& planned, const std::vector<FileAnswer>& answers) {
   for (std::size_t index = 0; index < planned.size(); ++index) {
     PlannedFile& file = planned[index];
-    note_written(turn, file, answers[index].excerpt, landing.writer);
-    if (landing.place == Place::worktree && file.to && file.changes_something()) {
-      turn.workspace().cache().put({file.to->path, file.after});
+    note_written(locked, file, answers[index].excerpt, write_options.writer);
+    if (write_options.place == Place::worktree && file.to && file.changes_something()) {
+      locked.workspace().cache().put({file.to->path, file.after});
     }
   }
-  turn.memory().save();
+  locked.seen_store().save();
 }
 
-EditResult land_in_turn(Turn& turn, const Landing& landing, std::vector<PlannedFile> planned,
-                        std::optional<Committer>& committer) {
-  EditResult result{.only_checked = landing.only_check};
-  NewEdit edit(turn, landing, planned);
+EditResult write_locked(LockedWorktree& locked, const WriteOptions& write_options,
+                        std::vector<PlannedFile> planned, std::optional<Committer>& committer) {
+  EditResult result{.only_checked = write_options.only_check};
+  NewEdit edit(locked, write_options, planned);
   for (const PlannedFile* file : edit.files()) {
-    if (landing.place == Place::worktree)
-      check_replaceable(turn.repository(), *file, landing.writer);
+    if (write_options.place == Place::worktree)
+      check_replaceable(locked.repository(), *file, write_options.writer);
   }
-  turn.workspace().state().check_access();
-  Courier courier(turn, landing, edit, result.delivery);
-  courier.plan(committer);
-  if (!landing.only_check && !edit.files().empty()) {
-    write(turn, landing.place, edit, courier.index_swap());
-    result.unrecorded = !turn.workspace().state().writable();
+  locked.workspace().state().check_access();
+  StagePlan stage_plan(locked, write_options, edit, result.commit_result);
+  stage_plan.plan(committer);
+  if (!write_options.only_check && !edit.files().empty()) {
+    write(locked, write_options.place, edit, stage_plan.index_swap());
+    result.unrecorded = !locked.workspace().state().writable();
     if (!result.unrecorded) result.edit = edit.record()->id;
-    result.undone = landing.undoes;
+    result.undone = write_options.undoes;
   }
   for (const PlannedFile& file : planned) {
-    result.files.push_back(answer_for(file, landing.only_check));
+    result.files.push_back(answer_for(file, write_options.only_check));
   }
-  fit_answers(result.files, turn.workspace().settings().page_size);
-  if (!landing.only_check) remember(turn, landing, planned, result.files);
-  if (committer) committer->detach(turn);
+  fit_answers(result.files, locked.workspace().settings().page_size);
+  if (!write_options.only_check) remember(locked, write_options, planned, result.files);
+  if (committer) committer->detach(locked);
   return result;
 }
 
 }  // namespace
 
-EditResult land(Workspace& workspace, const Landing& landing, const Planner& plan) {
-  const std::optional<Lock> commit_lock = landing.commit && !landing.only_check
+EditResult write_edit(Workspace& workspace, const WriteOptions& write_options,
+                      const Planner& plan) {
+  const std::optional<Lock> commit_lock = write_options.commit && !write_options.only_check
                                               ? std::optional(lock_for_commit(workspace))
                                               : std::nullopt;
   std::optional<Committer> committer;
   EditResult result;
   retry_on_index_change([&] {
     committer.reset();
-    Turn turn(workspace);
-    Landing adjusted = landing;
-    std::vector<PlannedFile> planned = plan(turn, adjusted);
-    result = land_in_turn(turn, adjusted, std::move(planned), committer);
+    LockedWorktree locked(workspace);
+    WriteOptions adjusted = write_options;
+    std::vector<PlannedFile> planned = plan(locked, adjusted);
+    result = write_locked(locked, adjusted, std::move(planned), committer);
   });
-  if (committer) committer->run(workspace, result.delivery);
+  if (committer) committer->run(workspace, result.commit_result);
   return result;
 }
 

@@ -8,13 +8,13 @@
 
 namespace hashline {
 
-Recall::Recall(Turn& turn, RepoPath path)
-    : Recall(turn, std::move(path), Journal::Reader(turn.workspace().journal())) {}
+FileHistory::FileHistory(LockedWorktree& locked, RepoPath path)
+    : FileHistory(locked, std::move(path), Journal::Reader(locked.workspace().journal())) {}
 
-Recall::Recall(Turn& turn, RepoPath path, Journal::Reader reader)
-    : turn_(turn), path_(std::move(path)), reader_(std::move(reader)), names_{path_} {}
+FileHistory::FileHistory(LockedWorktree& locked, RepoPath path, Journal::Reader reader)
+    : locked_(locked), path_(std::move(path)), reader_(std::move(reader)), names_{path_} {}
 
-std::optional<Recall::Recorded> Recall::recorded(std::size_t age) {
+std::optional<FileHistory::Recorded> FileHistory::recorded(std::size_t age) {
   while (age >= changes_.size()) {
     const EditPtr edit = reader_.next(names_);
     if (!edit) return std::nullopt;
@@ -27,8 +27,8 @@ std::optional<Recall::Recorded> Recall::recorded(std::size_t age) {
   return changes_[age];
 }
 
-TextPtr Recall::find_in_git(const RepoPath& path, const Tag& tag, ObjectId& id) {
-  GitState& git = turn_.git();
+TextPtr FileHistory::find_in_git(const RepoPath& path, const Tag& tag, ObjectId& id) {
+  GitState& git = locked_.git();
   for (const std::optional<Entry>& entry : {git.index_entry(path), git.head_entry(path)}) {
     if (!entry || !entry->is_file()) continue;
     if (tag.names(entry->id)) {
@@ -44,8 +44,8 @@ TextPtr Recall::find_in_git(const RepoPath& path, const Tag& tag, ObjectId& id) 
   return nullptr;
 }
 
-TextPtr Recall::text_of(const ObjectId& id) {
-  const Snapshots snapshots = turn_.workspace().snapshots();
+TextPtr FileHistory::text_of(const ObjectId& id) {
+  const Snapshots snapshots = locked_.workspace().snapshots();
   RepoPath path = path_;
   ObjectId wanted = id;
   TextPtr text = snapshots.find(path, wanted);
@@ -64,8 +64,8 @@ TextPtr Recall::text_of(const ObjectId& id) {
     way.clear();
     text = find_in_git(path_, Tag::full(id), wanted);
   }
-  if (!text && has_blob(turn_.repository(), id)) {
-    text = turn_.git().state(path_, Entry{kFileMode, id}).text;
+  if (!text && has_blob(locked_.repository(), id)) {
+    text = locked_.git().state(path_, Entry{kFileMode, id}).text;
   }
   if (!text || way.empty()) return text;
 
@@ -77,10 +77,10 @@ TextPtr Recall::text_of(const ObjectId& id) {
   return make_text(std::move(bytes));
 }
 
-std::optional<ObjectId> Recall::id_named(const Tag& tag) {
+std::optional<ObjectId> FileHistory::id_named(const Tag& tag) {
   if (tag.is_full()) return ObjectId::parse(tag.digits());
   std::set<ObjectId> named;
-  for (const ObjectId& id : turn_.workspace().snapshots().versions_of(path_)) {
+  for (const ObjectId& id : locked_.workspace().snapshots().versions_of(path_)) {
     if (tag.names(id)) named.insert(id);
   }
   for (std::size_t age = 0; named.empty() && recorded(age); ++age) {
@@ -90,7 +90,7 @@ std::optional<ObjectId> Recall::id_named(const Tag& tag) {
   return named.size() == 1 ? std::optional(*named.begin()) : std::nullopt;
 }
 
-LineMap Recall::map_between(const Version& earlier, const Version& later) {
+LineMap FileHistory::map_between(const Version& earlier, const Version& later) {
   std::size_t count = 0;
   bool reaches_earlier = false;
   while (!reaches_earlier && recorded(count)) {
@@ -127,7 +127,7 @@ LineMap Recall::map_between(const Version& earlier, const Version& later) {
   return std::ranges::all_of(map.runs(), agrees) ? direct : map;
 }
 
-Locator::EarlierFinder Recall::finder_for(const Version& version) {
+Locator::EarlierFinder FileHistory::finder_for(const Version& version) {
   return [this, &version](const ObjectId& id) -> std::optional<Locator::Earlier> {
     const TextPtr text = text_of(id);
     if (!text) return std::nullopt;
@@ -136,7 +136,7 @@ Locator::EarlierFinder Recall::finder_for(const Version& version) {
   };
 }
 
-bool Recall::was_applied(std::uint64_t request_digest, const ObjectId& base) {
+bool FileHistory::was_applied(std::uint64_t request_digest, const ObjectId& base) {
   EditSet undone;
   for (std::size_t age = 0; recorded(age); ++age) {
     const auto [edit, change] = *recorded(age);

@@ -6,9 +6,10 @@
 
 namespace hashline {
 
-Ledger::Ledger(Turn& turn) : turn_(turn), unread_(turn.workspace().journal()), reader_(unread_) {}
+JournalQuery::JournalQuery(LockedWorktree& locked)
+    : locked_(locked), unread_(locked.workspace().journal()), reader_(unread_) {}
 
-EditPtr Ledger::edit(std::size_t age) {
+EditPtr JournalQuery::edit(std::size_t age) {
   while (age >= edits_.size()) {
     EditPtr next = reader_.next();
     read_whole_ = !next;
@@ -19,7 +20,7 @@ EditPtr Ledger::edit(std::size_t age) {
   return edits_[age];
 }
 
-std::optional<std::size_t> Ledger::age_of(EditId id) {
+std::optional<std::size_t> JournalQuery::age_of(EditId id) {
   for (; !ages_.contains(id); ++aged_) {
     if (!edit(aged_)) return std::nullopt;
     ages_.emplace(edits_[aged_]->id, aged_);
@@ -27,39 +28,39 @@ std::optional<std::size_t> Ledger::age_of(EditId id) {
   return ages_.at(id);
 }
 
-void Ledger::reach(EditId id) {
+void JournalQuery::reach(EditId id) {
   if (!read_whole_) age_of(id);
 }
 
-EditPtr Ledger::find(const std::string& name) {
+EditPtr JournalQuery::find(const std::string& name) {
   return find_all({name}).front();
 }
 
-std::vector<EditPtr> Ledger::find_all(const std::vector<std::string>& names) {
+std::vector<EditPtr> JournalQuery::find_all(const std::vector<std::string>& names) {
   std::vector<EditPtr> found;
   for (const std::size_t age : ages_named(unread_, names)) found.push_back(edit(age));
   return found;
 }
 
-std::vector<EditPtr> Ledger::met() const {
+std::vector<EditPtr> JournalQuery::met() const {
   std::vector<EditPtr> edits;
   edits.reserve(met_by_age_.size());
   for (const auto& [age, taken] : met_by_age_) edits.push_back(taken);
   return edits;
 }
 
-std::optional<EditId> Ledger::undone_by(EditId id) {
+std::optional<EditId> JournalQuery::undone_by(EditId id) {
   reach(id);
   const auto undo = undone_by_.find(id);
   return undo == undone_by_.end() ? std::nullopt : std::optional(undo->second);
 }
 
-bool Ledger::is_redo(const EditRecord& undo) {
+bool JournalQuery::is_redo(const EditRecord& undo) {
   const std::optional<std::size_t> age = age_of(*undo.undoes);
   return age && edits_[*age]->undoes && !is_redo(*edits_[*age]);
 }
 
-PathSet Ledger::recorded_among(PathSet paths) {
+PathSet JournalQuery::recorded_among(PathSet paths) {
   PathSet recorded;
   Journal::Reader reader = unread_;
   while (const EditPtr next = paths.empty() ? nullptr : reader.next(paths)) {
@@ -68,14 +69,14 @@ PathSet Ledger::recorded_among(PathSet paths) {
   return recorded;
 }
 
-Scope Ledger::whole_scope() const {
+Scope JournalQuery::whole_scope() const {
   Scope scope;
   Journal::Reader reader = unread_;
   while (const std::optional<EditHead> head = reader.skim()) head->add_paths_to(scope.paths);
   return scope;
 }
 
-Scope Ledger::scope_of(std::span<const EditPtr> edits) {
+Scope JournalQuery::scope_of(std::span<const EditPtr> edits) {
   Scope scope;
   for (const EditPtr& given : edits) {
     for (const FileChange& change : given->files) change.add_paths_to(scope.paths);
@@ -89,14 +90,14 @@ Scope Ledger::scope_of(std::span<const EditPtr> edits) {
   return scope;
 }
 
-Timeline::TextFinder Ledger::text_finder() {
+Timeline::TextFinder JournalQuery::text_finder() {
   return [this](const RepoPath& path, const ObjectId& id) {
-    return recalls_.try_emplace(path, turn_, path, unread_).first->second.text_of(id);
+    return histories_.try_emplace(path, locked_, path, unread_).first->second.text_of(id);
   };
 }
 
 /// An edit that is unpacked already is shared.
-EditPtr Ledger::next_touching(Journal::Reader& reader, const PathSet& paths) {
+EditPtr JournalQuery::next_touching(Journal::Reader& reader, const PathSet& paths) {
   if (!reader.pass_to(paths)) return nullptr;
   const std::size_t age = reader.count() - 1;
   EditPtr& met = met_by_age_[age];
@@ -104,7 +105,7 @@ EditPtr Ledger::next_touching(Journal::Reader& reader, const PathSet& paths) {
   return met;
 }
 
-Timeline Ledger::timeline(Tree source, Tree target, Scope scope) {
+Timeline JournalQuery::timeline(Tree source, Tree target, Scope scope) {
   Timeline timeline(std::move(source), std::move(target), text_finder(), scope.fit);
   Journal::Reader reader = unread_;
   const auto settled = [&](const RepoPath& path) {

@@ -57,16 +57,16 @@ std::vector<Transition> add_to_target(const Timeline& timeline, const EditSet& e
 
 }  // namespace
 
-Pending::Pending(Turn& turn, Ledger& ledger, Scope scope)
-    : turn_(turn),
-      ledger_(ledger),
-      ignored_(turn.git().ignored(scope.paths)),
+Pending::Pending(LockedWorktree& locked, JournalQuery& journal, Scope scope)
+    : locked_(locked),
+      journal_(journal),
+      ignored_(locked.git().ignored(scope.paths)),
       scope_(without(std::move(scope), ignored_)),
-      index_(ledger.timeline(turn.git().index_tree(), turn.git().head_tree(),
-                             only_staged(scope_, turn.git().staged()))),
+      index_(journal.timeline(locked.git().index_tree(), locked.git().head_tree(),
+                              only_staged(scope_, locked.git().staged()))),
       staged_(index_.source_only()),
-      worktree_(
-          ledger.timeline(worktree_tree(turn), turn.git().head_tree(), naming(scope_, staged_))),
+      worktree_(journal.timeline(worktree_tree(locked), locked.git().head_tree(),
+                                 naming(scope_, staged_))),
       in_worktree_(worktree_.source_only()) {
   find_withdrawn();
   in_worktree_.insert(withdrawn_.begin(), withdrawn_.end());
@@ -81,9 +81,9 @@ void Pending::find_withdrawn() {
   };
   std::ranges::copy_if(staged_, std::inserter(withdrawn_, withdrawn_.end()), leaves_no_trace);
   if (withdrawn_.empty()) return;
-  const EditSet unstaged = ledger_
-                               .timeline(worktree_tree(turn_), turn_.git().index_tree(),
-                                         only_staged(scope_, turn_.git().staged()))
+  const EditSet unstaged = journal_
+                               .timeline(worktree_tree(locked_), locked_.git().index_tree(),
+                                         only_staged(scope_, locked_.git().staged()))
                                .source_only();
   std::ranges::copy_if(unstaged, std::inserter(withdrawn_, withdrawn_.end()), leaves_no_trace);
 }
@@ -97,10 +97,10 @@ std::vector<Transition> Pending::onto_head(const EditSet& edits) const {
   std::vector<Transition> from_worktree = add_to_target(worktree_, edits, "HEAD");
   if (std::ranges::any_of(
           edits, [this](EditId edit) { return is_staged(edit) && !is_in_worktree(edit); })) {
-    GitState& git = turn_.git();
+    GitState& git = locked_.git();
     const Timeline rest =
-        ledger_.timeline(git.index_tree(), tree_after(git.head_tree(), from_worktree),
-                         only_staged(scope_, git.staged()));
+        journal_.timeline(git.index_tree(), tree_after(git.head_tree(), from_worktree),
+                          only_staged(scope_, git.staged()));
     EditSet only_staged_edits;
     std::ranges::copy_if(edits, std::inserter(only_staged_edits, only_staged_edits.end()),
                          [this](EditId edit) { return !is_in_worktree(edit); });
@@ -112,7 +112,7 @@ std::vector<Transition> Pending::onto_head(const EditSet& edits) const {
 
 std::vector<Transition> Pending::onto_index(const EditSet& edits) const {
   const Timeline timeline =
-      ledger_.timeline(worktree_tree(turn_), turn_.git().index_tree(), scope_);
+      journal_.timeline(worktree_tree(locked_), locked_.git().index_tree(), scope_);
   return without_ignored(add_to_target(timeline, edits, "the index"), ignored_);
 }
 

@@ -11,12 +11,13 @@
 
 namespace hashline {
 
-Selection::Selection(Turn& turn, const std::vector<std::string>& ids)
-    : turn_(turn), ledger_(turn), named_(!ids.empty()) {
-  candidates_ = ledger_.find_all(ids);
-  pending_.emplace(turn, ledger_, named_ ? ledger_.scope_of(candidates_) : ledger_.whole_scope());
+Selection::Selection(LockedWorktree& locked, const std::vector<std::string>& ids)
+    : locked_(locked), journal_(locked), named_(!ids.empty()) {
+  candidates_ = journal_.find_all(ids);
+  pending_.emplace(locked, journal_,
+                   named_ ? journal_.scope_of(candidates_) : journal_.whole_scope());
   // An edit that no timeline reached is older than the point where the trees agree.
-  if (!named_) candidates_ = ledger_.met();
+  if (!named_) candidates_ = journal_.met();
   std::ranges::copy_if(candidates_, std::back_inserter(chosen_), [this](const EditPtr& edit) {
     return pending_->edits().contains(edit->id);
   });
@@ -52,14 +53,14 @@ void Selection::refuse_named_but_not_pending() const {
 
 bool Selection::was_reworked(const FileChange& change) {
   if (!change.to) return false;
-  const Tree worktree = worktree_tree(turn_);
+  const Tree worktree = worktree_tree(locked_);
   const FileState now = worktree(*change.to);
-  const FileState committed = turn_.git().head_tree()(*change.to);
+  const FileState committed = locked_.git().head_tree()(*change.to);
   if (!now.exists()) return false;
   if (change.from != change.to) {
     return !committed.exists() && (!change.from || !worktree(*change.from).exists());
   }
-  const TextPtr edited = ledger_.text_finder()(*change.to, change.after);
+  const TextPtr edited = journal_.text_finder()(*change.to, change.after);
   if (!edited) return false;
 
   const LineMap map = align(edited->lines(), now.lines());
@@ -77,14 +78,14 @@ PathSet Selection::reworked_paths() {
   PathSet reworked;
   std::map<RepoPath, std::uint64_t> committed_at;
   for (const EditPtr& edit : candidates_) {
-    if (edit->place == Place::index || ledger_.undone_by(edit->id)) continue;
+    if (edit->place == Place::index || journal_.undone_by(edit->id)) continue;
     for (std::size_t file = 0; file < edit->files.size(); ++file) {
       const FileChange& change = edit->files[file];
       if (pending_->worktree().standing(edit->id, file) != Timeline::Standing::superseded) continue;
       if (pending_->is_pending(edit->id, file) || reworked.contains(change.path())) continue;
       const auto [since, is_new] = committed_at.try_emplace(change.path());
-      if (is_new && !named_ && turn_.git().head()) {
-        since->second = last_commit_time(turn_.repository(), change.path());
+      if (is_new && !named_ && locked_.git().head()) {
+        since->second = last_commit_time(locked_.repository(), change.path());
       }
       if (edit->time >= since->second && was_reworked(change)) change.add_paths_to(reworked);
     }

@@ -155,7 +155,7 @@ Setup change(Workspace& workspace, const AgentSetup& wanted,
                                                  ? instructions_entry(*wanted.instructions)
                                                  : client.server_entry(client.server());
   const ConfigFiles& places = wanted.instructions ? client.instructions : client.settings;
-  const Turn turn(workspace);
+  const LockedWorktree locked(workspace);
   return {{action(host_among(workspace, places, *entry),
                   wanted.instructions ? "instructions" : "MCP server")}};
 }

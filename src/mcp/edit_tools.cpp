@@ -15,8 +15,8 @@ namespace {
 Answer answer_for(const Workspace& workspace, const EditResult& result) {
   const std::size_t page_size = workspace.settings().page_size;
   std::string outcome = render_outcome(result, {});
-  if (result.delivery.failure) {
-    outcome += render_error(*result.delivery.failure, Stakes::writing, {});
+  if (result.commit_result.failure) {
+    outcome += render_error(*result.commit_result.failure, Access::writing, {});
   }
   outcome = cut(std::move(outcome), page_size / 3);
 
@@ -26,7 +26,7 @@ Answer answer_for(const Workspace& workspace, const EditResult& result) {
       formatted("[page full; the edit has {} and {} in all; read the rest for their headers]\n",
                 counted(result.files.size(), "file"), counted(warnings, "warning"));
   return {cut(render_edited_files(result, {}), page_size - outcome.size(), mark) + outcome,
-          result.delivery.failure.has_value()};
+          result.commit_result.failure.has_value()};
 }
 
 /// One journal records an edit, and one lock guards it, so it cannot span two worktrees.
@@ -86,8 +86,8 @@ std::optional<Session::OwnEdit> newest_own(Session& session, const Workspace* on
                             in_quotes(session.worktrees.shown(own->worktree))),
                   "to undo an older one, give its ID");
     }
-    Turn turn(*workspace);
-    if (!Ledger(turn).undone_by(own->id)) return *own;
+    LockedWorktree locked(*workspace);
+    if (!JournalQuery(locked).undone_by(own->id)) return *own;
   }
   if (!any) return std::nullopt;
   throw Error(Code::not_found, "this server has no edit left to undo",
@@ -101,8 +101,8 @@ std::string worktree_with(Worktrees& worktrees, const std::string& name) {
     Workspace* workspace = still_at(worktrees, top);
     if (workspace == nullptr) continue;
     try {
-      Turn turn(*workspace);
-      Ledger(turn).find(name);
+      LockedWorktree locked(*workspace);
+      JournalQuery(locked).find(name);
       found.push_back(top);
     } catch (const Error& error) {
       if (error.code() != Code::not_found) throw;

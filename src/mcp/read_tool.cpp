@@ -85,7 +85,7 @@ Answer read_tool(Session& session, ToolArguments& given) {
 
   const ReadResult result = read_files(workspace, {path}, options);
   if (result.files.empty()) {
-    return {render_problem(result.problems.front(), Stakes::reading, {}), true};
+    return {render_problem(result.problems.front(), Access::reading, {}), true};
   }
   const FileView& view = result.files.front();
   std::string text;

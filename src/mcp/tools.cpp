@@ -14,14 +14,14 @@ namespace {
 struct Tool {
   std::string_view name;
   Answer (*run)(Session&, ToolArguments&);
-  Stakes stakes;
+  Access access_kind;
 };
 
-constexpr std::array<Tool, 5> kTools{{{"read", read_tool, Stakes::reading},
-                                      {"grep", grep_tool, Stakes::reading},
-                                      {"edit", edit_tool, Stakes::writing},
-                                      {"write", write_tool, Stakes::writing},
-                                      {"undo", undo_tool, Stakes::writing}}};
+constexpr std::array<Tool, 5> kTools{{{"read", read_tool, Access::reading},
+                                      {"grep", grep_tool, Access::reading},
+                                      {"edit", edit_tool, Access::writing},
+                                      {"write", write_tool, Access::writing},
+                                      {"undo", undo_tool, Access::writing}}};
 
 /// In bytes. Rows that a client cuts from a result would count as shown, though never seen.
 std::size_t page_size_for(std::string_view client) {
@@ -35,10 +35,10 @@ std::size_t page_size_for(std::string_view client) {
 Answer run_tool(Session& session, const Tool& tool, ToolArguments given, std::string_view line) {
   try {
     // The parser has kept the last of two equal keys, and so may have dropped edits.
-    if (tool.stakes == Stakes::writing) open_envelopes(line);
+    if (tool.access_kind == Access::writing) open_envelopes(line);
     return tool.run(session, given);
   } catch (const Error& error) {
-    return {render_error(error, tool.stakes, {}), true};
+    return {render_error(error, tool.access_kind, {}), true};
   }
 }
 

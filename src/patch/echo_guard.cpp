@@ -54,7 +54,7 @@ bool looks_like_row(std::string_view line) {
   return (prefix && prefix->anchor) || trim(line).starts_with(kHeaderMark);
 }
 
-EchoDetector::EchoDetector(const Version& version, const Shown& shown, std::string_view path)
+EchoDetector::EchoDetector(const Version& version, const SeenLines& shown, std::string_view path)
     : version_(version), shown_(shown), file_name_(file_name(path)) {}
 
 bool EchoDetector::was_shown(Anchor anchor) const {

@@ -33,7 +33,7 @@ bool starts_as_told(std::string_view line, const Position& position) {
   return start.starts_with(wanted) || (!rest.empty() && wanted.starts_with(start));
 }
 
-Locator::Locator(const Version& version, const Shown& shown, Binding binding,
+Locator::Locator(const Version& version, const SeenLines& shown, Binding binding,
                  BareAnchors bare_anchors, EarlierFinder earlier)
     : version_(version),
       shown_(shown),

@@ -102,7 +102,7 @@ const ShownVersion* Epoch::find_version(const ObjectId& id) const {
   return found == versions.rend() ? nullptr : &*found;
 }
 
-Epoch& Shown::enter(const Version& version) {
+Epoch& SeenLines::enter(const Version& version) {
   if (!epochs_.empty() && epochs_.back().version() == version.id()) return epochs_.back();
   steady_ = epochs_.empty() ? LineSet(version.lines().all()) : LineSet();
   read_ = {};
@@ -112,7 +112,7 @@ Epoch& Shown::enter(const Version& version) {
   return add(std::move(epoch));
 }
 
-Epoch& Shown::add(Epoch epoch) {
+Epoch& SeenLines::add(Epoch epoch) {
   if (epochs_.size() == kMaxEpochs) {
     if (!dropped_) {
       dropped_ = std::move(epochs_.front());
@@ -124,7 +124,7 @@ Epoch& Shown::add(Epoch epoch) {
   return epochs_.emplace_back(std::move(epoch));
 }
 
-void Shown::take_over(const Shown& other) {
+void SeenLines::take_over(const SeenLines& other) {
   if (epochs_.empty()) {
     *this = other;
     return;
@@ -137,23 +137,23 @@ void Shown::take_over(const Shown& other) {
   was_read_ = was_read_ || other.was_read_;
 }
 
-Shown Shown::of_new_file(const Version& version) {
-  Shown shown;
+SeenLines SeenLines::of_new_file(const Version& version) {
+  SeenLines shown;
   shown.enter(version).versions.back().known.add(version.lines().all());
   shown.worked_on_ = true;
   shown.was_read_ = true;
   return shown;
 }
 
-void Shown::name_from_elsewhere(const Version& version) {
+void SeenLines::name_from_elsewhere(const Version& version) {
   Epoch& epoch = enter(version);
   epoch.from_elsewhere = true;
   // The agent had its anchors from somewhere, and may have kept any of them.
   if (epoch.is_start) epoch.seen.add(version.lines().all());
 }
 
-void Shown::show(const Version& version, const LineSet& rows, RowFormat format, Occasion occasion,
-                 std::size_t longest_row) {
+void SeenLines::show(const Version& version, const LineSet& rows, RowFormat format,
+                     Occasion occasion, std::size_t longest_row) {
   if (!std::exchange(meaning_is_new_, false) || occasion != Occasion::aside) meaning_.reset();
   Epoch& epoch = enter(version);
   LineSet& known = epoch.versions.back().known;
@@ -182,7 +182,7 @@ void Shown::show(const Version& version, const LineSet& rows, RowFormat format, 
   saw_bare_numbers_ = saw_bare_numbers_ || format == RowFormat::line;
 }
 
-void Shown::edit(const Version& before, const Version& after, std::span<const Hunk> hunks) {
+void SeenLines::edit(const Version& before, const Version& after, std::span<const Hunk> hunks) {
   if (epochs_.empty()) name_from_elsewhere(before);
   Epoch& epoch = enter(before);
   worked_on_ = true;
@@ -213,16 +213,16 @@ void Shown::edit(const Version& before, const Version& after, std::span<const Hu
   read_ = {};
 }
 
-std::optional<ObjectId> Shown::last_version() const {
+std::optional<ObjectId> SeenLines::last_version() const {
   if (epochs_.empty() || only_asides_) return std::nullopt;
   return epochs_.back().version();
 }
 
-bool Shown::last_wrote(const ObjectId& id) const {
+bool SeenLines::last_wrote(const ObjectId& id) const {
   return !epochs_.empty() && epochs_.back().versions.size() > 1 && epochs_.back().version() == id;
 }
 
-std::vector<ObjectId> Shown::versions_named(const Tag& tag) const {
+std::vector<ObjectId> SeenLines::versions_named(const Tag& tag) const {
   std::vector<ObjectId> named;
   for (const Epoch& epoch : epochs_) {
     for (const auto& [id, known] : epoch.versions) {
@@ -232,7 +232,7 @@ std::vector<ObjectId> Shown::versions_named(const Tag& tag) const {
   return named;
 }
 
-bool Shown::accounts_for(const std::optional<Tag>& tag) const {
+bool SeenLines::accounts_for(const std::optional<Tag>& tag) const {
   const auto is_named = [&](const ShownVersion& shown) { return !tag || tag->names(shown.id); };
   const auto epoch = std::find_if(epochs_.rbegin(), epochs_.rend(), [&](const Epoch& each) {
     return std::ranges::any_of(each.versions, is_named);
@@ -240,17 +240,17 @@ bool Shown::accounts_for(const std::optional<Tag>& tag) const {
   return epoch != epochs_.rend() && !epoch->from_elsewhere;
 }
 
-std::optional<std::size_t> Shown::last_place_of(Anchor anchor) const {
+std::optional<std::size_t> SeenLines::last_place_of(Anchor anchor) const {
   const Displaced* entry = epochs_.empty() ? nullptr : epochs_.back().find_displaced(anchor);
   return entry != nullptr ? std::optional(entry->line) : std::nullopt;
 }
 
-void Shown::note_meaning(std::uint64_t request, const ObjectId& version) {
+void SeenLines::note_meaning(std::uint64_t request, const ObjectId& version) {
   meaning_ = {request, version};
   meaning_is_new_ = true;
 }
 
-std::optional<ObjectId> Shown::meaning_of(std::uint64_t request) const {
+std::optional<ObjectId> SeenLines::meaning_of(std::uint64_t request) const {
   return meaning_ && meaning_->first == request ? std::optional(meaning_->second) : std::nullopt;
 }
 

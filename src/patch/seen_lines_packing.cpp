@@ -53,7 +53,7 @@ Epoch unpack_epoch(Unpacker& in) {
 
 }  // namespace
 
-std::string Shown::pack() const {
+std::string SeenLines::pack() const {
   Packer out;
   out.number(was_read_).number(only_asides_).number(saw_bare_numbers_).number(worked_on_);
   pack_lines(out, steady_);
@@ -66,9 +66,9 @@ std::string Shown::pack() const {
   return out.bytes();
 }
 
-Shown Shown::unpack(std::string_view bytes) {
+SeenLines SeenLines::unpack(std::string_view bytes) {
   Unpacker in(bytes);
-  Shown shown;
+  SeenLines shown;
   shown.was_read_ = in.flag();
   shown.only_asides_ = in.flag();
   shown.saw_bare_numbers_ = in.flag();

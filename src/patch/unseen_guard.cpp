@@ -8,7 +8,7 @@
 namespace hashline {
 namespace {
 
-std::vector<const Epoch*> newest_first(const Shown& shown) {
+std::vector<const Epoch*> newest_first(const SeenLines& shown) {
   std::vector<const Epoch*> epochs;
   if (shown.dropped()) epochs.push_back(&*shown.dropped());
   for (const Epoch& epoch : shown.epochs()) epochs.push_back(&epoch);
@@ -16,7 +16,7 @@ std::vector<const Epoch*> newest_first(const Shown& shown) {
   return epochs;
 }
 
-EditError changed_meanwhile(std::size_t index, LineSet unseen, SeenLines& seen) {
+EditError changed_meanwhile(std::size_t index, LineSet unseen, SeenInVersion& seen) {
   const std::size_t unread = seen.unread(unseen).size();
   EditError refusal(
       {Code::stale,
@@ -32,7 +32,8 @@ EditError changed_meanwhile(std::size_t index, LineSet unseen, SeenLines& seen) 
 
 }  // namespace
 
-SeenLines::SeenLines(const Version& version, const Shown& shown, Locator::EarlierFinder earlier)
+SeenInVersion::SeenInVersion(const Version& version, const SeenLines& shown,
+                             Locator::EarlierFinder earlier)
     : version_(version), shown_(shown), find_earlier_(std::move(earlier)) {
   for (const Epoch* epoch : newest_first(shown)) {
     const ShownVersion* same = epoch->find_version(version.id());
@@ -42,12 +43,12 @@ SeenLines::SeenLines(const Version& version, const Shown& shown, Locator::Earlie
   }
 }
 
-void SeenLines::excuse_longer_than(std::size_t size) {
+void SeenInVersion::excuse_longer_than(std::size_t size) {
   const LineSet all(version_.lines().all());
   known_.add(all.without(unclipped(version_.lines(), all, size)));
 }
 
-void SeenLines::trace() {
+void SeenInVersion::trace() {
   if (std::exchange(traced_, true)) return;
   for (const Epoch* epoch : newest_first(shown_)) {
     if (epoch->find_version(version_.id()) != nullptr) continue;
@@ -57,7 +58,7 @@ void SeenLines::trace() {
   }
 }
 
-void SeenLines::trace_from(const ShownVersion& shown, const Epoch& epoch) {
+void SeenInVersion::trace_from(const ShownVersion& shown, const Epoch& epoch) {
   if (shown.known.empty() && !epoch.is_start) return;
   const std::optional<Locator::Earlier> earlier = find_earlier_(shown.id);
   if (!earlier) return;
@@ -73,19 +74,19 @@ void SeenLines::trace_from(const ShownVersion& shown, const Epoch& epoch) {
   if (epoch.is_start) original_.add(earlier->map.lines(LineSet(earlier->version->lines().all())));
 }
 
-LineSet SeenLines::unread(const LineSet& lines) {
+LineSet SeenInVersion::unread(const LineSet& lines) {
   if (!lines.without(known_).empty()) trace();
   return lines.without(known_);
 }
 
-LineSet SeenLines::changed_unseen(LineSpan span) {
+LineSet SeenInVersion::changed_unseen(LineSpan span) {
   if (!traced_ && (known_.covers(span) || original_.covers(span))) return {};
   LineSet changed = unread(LineSet(span)).without(original_);
   changed.add(beside_removed(span));
   return changed;
 }
 
-LineSet SeenLines::beside_removed(LineSpan span) {
+LineSet SeenInVersion::beside_removed(LineSpan span) {
   LineSet beside;
   span.end = std::min(span.end, version_.lines().size());
   if (!traced_ && known_.covers(span)) return beside;
@@ -95,7 +96,7 @@ LineSet SeenLines::beside_removed(LineSpan span) {
   return beside;
 }
 
-void refuse_unseen_changes(SeenLines& seen, std::span<const ResolvedEdit> edits) {
+void refuse_unseen_changes(SeenInVersion& seen, std::span<const ResolvedEdit> edits) {
   LineSet unseen;
   std::size_t first_at_fault = 0;
   for (const ResolvedEdit& edit : edits) {
@@ -106,7 +107,7 @@ void refuse_unseen_changes(SeenLines& seen, std::span<const ResolvedEdit> edits)
   if (!unseen.empty()) throw changed_meanwhile(first_at_fault, std::move(unseen), seen);
 }
 
-void refuse_unread_drops(SeenLines& seen, std::span<const Hunk> hunks) {
+void refuse_unread_drops(SeenInVersion& seen, std::span<const Hunk> hunks) {
   LineSet dropped;
   for (const Hunk& hunk : hunks) dropped.add(hunk.before);
   if (LineSet unread = seen.unread(dropped); !unread.empty()) {

@@ -26,31 +26,31 @@ class HitNotes {
 
   void save() {
     constexpr std::size_t kMostCopies = 16;
-    note_held(!turn_ && held_.size() <= kMostCopies);
-    if (turn_) turn_->memory().save();
+    note_held(!locked_ && held_.size() <= kMostCopies);
+    if (locked_) locked_->seen_store().save();
   }
 
  private:
   void note_held(bool keeps_copies) {
     for (const Excerpt& excerpt : held_) {
-      if (!turn_) turn_.emplace(workspace_);
+      if (!locked_) locked_.emplace(workspace_);
       const std::size_t longest_row =
           workspace_.settings().page_size == SIZE_MAX ? SIZE_MAX : kLongestRowOnPage;
       // With a copy, a later change can be told from what was there. A wide search keeps none.
       if (keeps_copies) {
-        note_shown(*turn_, excerpt, Shown::Occasion::search, longest_row);
+        note_shown(*locked_, excerpt, SeenLines::Occasion::search, longest_row);
         continue;
       }
-      turn_->memory()
+      locked_->seen_store()
           .of(excerpt.file.path)
-          .show(*excerpt.version, excerpt.rows, excerpt.format, Shown::Occasion::search,
+          .show(*excerpt.version, excerpt.rows, excerpt.format, SeenLines::Occasion::search,
                 longest_row);
     }
     held_.clear();
   }
 
   Workspace& workspace_;
-  std::optional<Turn> turn_;
+  std::optional<LockedWorktree> locked_;
   std::vector<Excerpt> held_;
   std::size_t bytes_ = 0;
 };

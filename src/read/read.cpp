@@ -14,12 +14,13 @@
 namespace hashline {
 namespace {
 
-void select_block(Turn& turn, const Position& position, FileSyntax& syntax, FileView& view) {
+void select_block(LockedWorktree& locked, const Position& position, FileSyntax& syntax,
+                  FileView& view) {
   Excerpt& excerpt = view.excerpt;
   const Version& version = *excerpt.version;
-  Recall recall(turn, excerpt.file.path);
-  Locator locator(version, turn.memory().of(excerpt.file.path), Binding::tagged, BareAnchors::any,
-                  recall.finder_for(version));
+  FileHistory history(locked, excerpt.file.path);
+  Locator locator(version, locked.seen_store().of(excerpt.file.path), Binding::tagged,
+                  BareAnchors::any, history.finder_for(version));
   const auto extent = [&](LineList content) {
     const Edit edit{Edit::Kind::block, position, position, std::move(content)};
     return resolve_edits({&edit, 1}, version.lines(), locator, syntax).front().span;
@@ -52,7 +53,7 @@ void select_definitions(std::vector<Definition> all, LineSpan wanted, Page& page
   }
 }
 
-void select_rows(Turn& turn, const ReadOptions& options, Page& page, FileView& view) {
+void select_rows(LockedWorktree& locked, const ReadOptions& options, Page& page, FileView& view) {
   Excerpt& excerpt = view.excerpt;
   const Lines& lines = excerpt.version->lines();
   if (!options.block && !options.outline) {
@@ -65,11 +66,11 @@ void select_rows(Turn& turn, const ReadOptions& options, Page& page, FileView& v
     return;
   }
 
-  VersionCache& cache = turn.workspace().cache();
+  VersionCache& cache = locked.workspace().cache();
   const Language* language = language_for(excerpt.file.path.text);
   FileSyntax syntax(language, excerpt.version->text(), cache.parse_of(excerpt.file.path));
   if (options.block) {
-    select_block(turn, *options.block, syntax, view);
+    select_block(locked, *options.block, syntax, view);
   } else if (syntax.tree() == nullptr) {
     throw Error(Code::no_block,
                 language == nullptr ? "outlines are not supported for this type of file"
@@ -84,43 +85,45 @@ void select_rows(Turn& turn, const ReadOptions& options, Page& page, FileView& v
   }
 }
 
-void add_status(Turn& turn, FileView& view) {
+void add_status(LockedWorktree& locked, FileView& view) {
   const RepoPath& path = view.excerpt.file.path;
-  const std::optional<Entry> entry = turn.git().index_entry(path);
+  const std::optional<Entry> entry = locked.git().index_entry(path);
   view.status = entry ? FileStatus::modified : FileStatus::untracked;
-  if (!entry || turn.git().is_unmerged(path)) return;
+  if (!entry || locked.git().is_unmerged(path)) return;
   view.index_id = entry->id;
-  if (turn.git().commits_as(path, *view.excerpt.version, entry->id)) {
+  if (locked.git().commits_as(path, *view.excerpt.version, entry->id)) {
     view.status = FileStatus::clean;
   }
 }
 
-FileView view_file(Turn& turn, const std::string& path, const ReadOptions& options, Page& page) {
+FileView view_file(LockedWorktree& locked, const std::string& path, const ReadOptions& options,
+                   Page& page) {
   const DocumentSource source =
-      options.place == Place::index ? turn.git().index_documents() : worktree_documents(turn);
-  ConfinedPath file = confine(turn.repository(), path);
+      options.place == Place::index ? locked.git().index_documents() : worktree_documents(locked);
+  ConfinedPath file = confine(locked.repository(), path);
   std::optional<Document> document = source(file);
   // Agents also pass the header that they were shown.
   if (const std::string bare = parse_header(path).path;
       !document && bare != path && !bare.empty()) {
-    file = confine(turn.repository(), bare);
+    file = confine(locked.repository(), bare);
     document = source(file);
   }
   if (!document) {
     throw Error(Code::not_found,
                 formatted("there is no file {}{}", in_quotes(path),
                           options.place == Place::index ? " in the index" : ""),
-                hint_for_missing(turn.repository(), file.path));
+                hint_for_missing(locked.repository(), file.path));
   }
   FileView view{{std::move(file), document->version, {}, options.format}};
-  select_rows(turn, options, page, view);
-  view.longest_row = longest_row_on_page(turn.workspace().settings().page_size, view.excerpt.rows);
+  select_rows(locked, options, page, view);
+  view.longest_row =
+      longest_row_on_page(locked.workspace().settings().page_size, view.excerpt.rows);
   if (!view.outline) page.fit(view.excerpt, view.longest_row);
-  if (options.with_status) add_status(turn, view);
+  if (options.with_status) add_status(locked, view);
 
-  view.shown_before = turn.memory().of(view.excerpt.file.path);
+  view.shown_before = locked.seen_store().of(view.excerpt.file.path);
   auto noted = start_beside(document->version->file_bytes().size(), [&] {
-    note_shown(turn, view.excerpt, Shown::Occasion::read,
+    note_shown(locked, view.excerpt, SeenLines::Occasion::read,
                view.outline ? kLongestSignature : view.longest_row);
   });
   if (view.excerpt.format != RowFormat::line) document->version->anchors();
@@ -132,34 +135,35 @@ FileView view_file(Turn& turn, const std::string& path, const ReadOptions& optio
 
 ReadResult read_files(Workspace& workspace, const std::vector<std::string>& paths,
                       const ReadOptions& options) {
-  Turn turn(workspace);
+  LockedWorktree locked(workspace);
   Page page(workspace.settings().page_size);
   ReadResult result;
   for (const std::string& path : paths) {
     try {
-      result.files.push_back(view_file(turn, path, options, page));
+      result.files.push_back(view_file(locked, path, options, page));
     } catch (const Error& error) {
       if (!error.is_refusal()) throw;
       result.problems.push_back({error, path});
     }
   }
-  turn.memory().save();
+  locked.seen_store().save();
   return result;
 }
 
 void note_cut_short(Workspace& workspace, const ReadResult& result, std::size_t taken) {
-  Turn turn(workspace);
+  LockedWorktree locked(workspace);
   for (auto view = result.files.rbegin(); view != result.files.rend(); ++view) {
-    turn.memory().of(view->excerpt.file.path) = view->shown_before;
+    locked.seen_store().of(view->excerpt.file.path) = view->shown_before;
   }
   Page page(taken);
   for (const FileView& view : result.files) {
     Excerpt excerpt = view.excerpt;
     page.fit(excerpt, SIZE_MAX);
     if (excerpt.rows.empty()) break;
-    note_shown(turn, excerpt, Shown::Occasion::read, view.outline ? kLongestSignature : SIZE_MAX);
+    note_shown(locked, excerpt, SeenLines::Occasion::read,
+               view.outline ? kLongestSignature : SIZE_MAX);
   }
-  turn.memory().save();
+  locked.seen_store().save();
 }
 
 std::optional<LineSpan> parse_line_range(std::string_view text) {

@@ -137,19 +137,20 @@ JsonValue error_value(const Error& error) {
   return value;
 }
 
-void add_delivery(JsonValue& value, const Delivery& delivery) {
-  if (delivery.failure) value.update(error_value(*delivery.failure));
-  value["staged"] = delivery.staged;
-  value["commit"] =
-      delivery.commits.empty() ? JsonValue() : JsonValue(delivery.commits.back().id.hex());
+void add_commit_result(JsonValue& value, const CommitResult& commit_result) {
+  if (commit_result.failure) value.update(error_value(*commit_result.failure));
+  value["staged"] = commit_result.staged;
+  value["commit"] = commit_result.commits.empty()
+                        ? JsonValue()
+                        : JsonValue(commit_result.commits.back().id.hex());
   value["commits"] = JsonValue::array();
-  for (const CommitMade& commit : delivery.commits) {
+  for (const CommitMade& commit : commit_result.commits) {
     value["commits"].push_back({{"commit", commit.id.hex()},
                                 {"subject", commit.subject},
                                 {"paths", commit.paths},
                                 {"output", commit.output}});
   }
-  value["notes"] = delivery.notes;
+  value["notes"] = commit_result.notes;
 }
 
 std::string to_json(const Error& error) {
@@ -181,16 +182,16 @@ std::string to_json(const EditResult& result) {
   for (const FileAnswer& answer : result.files) {
     value["files"].push_back(answer_value(answer, result.only_checked));
   }
-  add_delivery(value, result.delivery);
+  add_commit_result(value, result.commit_result);
   if (result.unrecorded) {
     value["notes"].push_back("the edit was not recorded, since the git directory is read-only");
   }
   return document(value);
 }
 
-std::string to_json(const Delivery& delivery) {
+std::string to_json(const CommitResult& commit_result) {
   JsonValue value = {{"ok", true}};
-  add_delivery(value, delivery);
+  add_commit_result(value, commit_result);
   return document(value);
 }
 

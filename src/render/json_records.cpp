@@ -135,7 +135,7 @@ std::string to_json(const FileReplay& replay) {
                                  {"path", or_null(failure.path, &RepoPath::text)},
                                  {"detail", failure.detail}});
   }
-  add_delivery(value, replay.delivery);
+  add_commit_result(value, replay.commit_result);
   return document(value);
 }
 

@@ -25,6 +25,6 @@ JsonValue excerpt_value(const Excerpt& excerpt);
 JsonValue error_value(const Error& error);
 
 /// Adds `staged`, `commit`, `commits` and `notes`, and a failure's keys.
-void add_delivery(JsonValue& value, const Delivery& delivery);
+void add_commit_result(JsonValue& value, const CommitResult& commit_result);
 
 }  // namespace hashline

@@ -105,20 +105,21 @@ std::string render_outcome(const EditResult& result, const Style& style) {
     out += formatted("edit {}{}\n", result.edit->abbreviated(),
                      result.undone ? " undoes " + result.undone->abbreviated() : "");
   }
-  return out + render_delivery(result.delivery, style);
+  return out + render_commit_result(result.commit_result, style);
 }
 
-std::string render_delivery(const Delivery& delivery, const Style& style) {
+std::string render_commit_result(const CommitResult& commit_result, const Style& style) {
   std::string out;
-  if (delivery.commits.empty() && !delivery.staged.empty()) {
-    out += formatted("staged {}\n", listed(delivery.staged));
+  if (commit_result.commits.empty() && !commit_result.staged.empty()) {
+    out += formatted("staged {}\n", listed(commit_result.staged));
   }
-  for (const CommitMade& commit : delivery.commits) {
+  for (const CommitMade& commit : commit_result.commits) {
     out += indented(style.plain(commit.output), "hook: ");
     out += formatted("commit {} {}\n", style.paint(Style::Colour::yellow, commit.id.abbreviated()),
                      one_line(commit.subject));
   }
-  for (const std::string& note : delivery.notes) out += formatted("note: {}\n", one_line(note));
+  for (const std::string& note : commit_result.notes)
+    out += formatted("note: {}\n", one_line(note));
   return out;
 }
 

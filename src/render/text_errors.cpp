@@ -33,17 +33,17 @@ std::string render_retry(const std::vector<Request>& retry) {
 
 }  // namespace
 
-std::string render_problem(const Problem& problem, Stakes stakes, const Style& style) {
+std::string render_problem(const Problem& problem, Access access_kind, const Style& style) {
   const Error& error = problem.error;
-  if (!error.is_refusal()) return render_error(error, stakes, style);
+  if (!error.is_refusal()) return render_error(error, access_kind, style);
   const bool names_path =
       !problem.path.empty() &&
       std::string_view(error.what()).find(in_quotes(problem.path)) == std::string_view::npos;
-  std::string out =
-      formatted("error: {}{}{}{} ({})\n", stakes == Stakes::writing ? "nothing was written: " : "",
-                names_path ? quote_path(problem.path) + ": " : "",
-                problem.edit ? formatted("edit {}: ", *problem.edit + 1) : "",
-                one_line(error.what()), code_name(error.code()));
+  std::string out = formatted("error: {}{}{}{} ({})\n",
+                              access_kind == Access::writing ? "nothing was written: " : "",
+                              names_path ? quote_path(problem.path) + ": " : "",
+                              problem.edit ? formatted("edit {}: ", *problem.edit + 1) : "",
+                              one_line(error.what()), code_name(error.code()));
   if (!error.hint().empty()) out += indented(for_terminal(error.hint()), "hint: ");
   if (problem.excerpt) {
     render_excerpt(*problem.excerpt, in_passing(style),
@@ -52,13 +52,14 @@ std::string render_problem(const Problem& problem, Stakes stakes, const Style& s
   return out;
 }
 
-std::string render_error(const Error& error, Stakes stakes, const Style& style) {
+std::string render_error(const Error& error, Access access_kind, const Style& style) {
   if (const auto* refusal = dynamic_cast<const Refusal*>(&error)) {
     std::string out;
-    for (const Problem& problem : refusal->problems) out += render_problem(problem, stakes, style);
+    for (const Problem& problem : refusal->problems)
+      out += render_problem(problem, access_kind, style);
     return refusal->retry.empty() ? out : out + style.plain(render_retry(refusal->retry));
   }
-  if (error.is_refusal()) return render_problem({error}, stakes, style);
+  if (error.is_refusal()) return render_problem({error}, access_kind, style);
   if (error.code() == Code::commit_failed) {
     return formatted(
         "error: the commit failed: {}\n{}hint: edits stay in the working tree; once that is "

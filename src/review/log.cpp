@@ -40,9 +40,10 @@ EditSet round_trips(const std::vector<LoggedEdit*>& entries) {
 }
 
 /// Works out where each of `edits`, newest first, stands today.
-std::vector<LoggedEdit> with_states(Turn& turn, Ledger& ledger, const std::vector<EditPtr>& edits,
+std::vector<LoggedEdit> with_states(LockedWorktree& locked, JournalQuery& journal,
+                                    const std::vector<EditPtr>& edits,
                                     std::optional<EditState> wanted) {
-  const Pending pending(turn, ledger, ledger.scope_of(edits));
+  const Pending pending(locked, journal, journal.scope_of(edits));
   std::vector<LoggedEdit> logged;
   logged.reserve(edits.size());  // `undecided` points into it.
   std::vector<LoggedEdit*> undecided;
@@ -50,7 +51,7 @@ std::vector<LoggedEdit> with_states(Turn& turn, Ledger& ledger, const std::vecto
   scope.named.reserve(edits.size());
   for (const EditPtr& edit : edits) {
     LoggedEdit& entry = logged.emplace_back(LoggedEdit{
-        edit, EditState::superseded, pending.is_staged(edit->id), ledger.undone_by(edit->id)});
+        edit, EditState::superseded, pending.is_staged(edit->id), journal.undone_by(edit->id)});
     const PathSet paths = edit->paths();
     if (pending.edits().contains(edit->id)) {
       entry.state = EditState::pending;
@@ -58,7 +59,7 @@ std::vector<LoggedEdit> with_states(Turn& turn, Ledger& ledger, const std::vecto
                    paths, [&](const RepoPath& path) { return pending.ignored().contains(path); })) {
       entry.state = EditState::ignored;
     } else if (entry.undone_by ? !pending.edits().contains(*entry.undone_by)
-                               : edit->undoes && !ledger.is_redo(*edit)) {
+                               : edit->undoes && !journal.is_redo(*edit)) {
       entry.state = EditState::undone;
     } else if (wanted != EditState::pending) {
       undecided.push_back(&entry);
@@ -67,8 +68,8 @@ std::vector<LoggedEdit> with_states(Turn& turn, Ledger& ledger, const std::vecto
     }
   }
 
-  const Tree head = turn.git().head_tree();
-  const Timeline in_head = ledger.timeline(head, head, std::move(scope));
+  const Tree head = locked.git().head_tree();
+  const Timeline in_head = journal.timeline(head, head, std::move(scope));
   const EditSet cancelled = round_trips(undecided);
   for (LoggedEdit* entry : undecided) {
     const EditId id = entry->edit->id;
@@ -90,10 +91,10 @@ std::string_view state_name(EditState state) {
 }
 
 Log read_log(Workspace& workspace, const LogFilter& filter) {
-  Turn turn(workspace);
+  LockedWorktree locked(workspace);
   std::vector<RepoPath> places;
   for (const std::string& path : filter.paths) {
-    places.push_back(confine(turn.repository(), path).path);
+    places.push_back(confine(locked.repository(), path).path);
   }
   const auto is_wanted = [&](const RepoPath& path) {
     return places.empty() || std::ranges::any_of(places, [&](const RepoPath& place) {
@@ -101,18 +102,18 @@ Log read_log(Workspace& workspace, const LogFilter& filter) {
            });
   };
 
-  Ledger ledger(turn);
+  JournalQuery journal(locked);
   std::vector<EditPtr> edits;
-  for (std::size_t age = 0; (filter.state || edits.size() < filter.limit) && ledger.edit(age);
+  for (std::size_t age = 0; (filter.state || edits.size() < filter.limit) && journal.edit(age);
        ++age) {
-    EditPtr edit = ledger.edit(age);
+    EditPtr edit = journal.edit(age);
     if (filter.agent.value_or(edit->agent) == edit->agent &&
         std::ranges::any_of(edit->paths(), is_wanted)) {
       edits.push_back(std::move(edit));
     }
   }
-  Log log{.damaged = ledger.damaged()};
-  if (!edits.empty()) log.edits = with_states(turn, ledger, edits, filter.state);
+  Log log{.damaged = journal.damaged()};
+  if (!edits.empty()) log.edits = with_states(locked, journal, edits, filter.state);
   std::erase_if(log.edits, [&](const LoggedEdit& entry) {
     return filter.state.value_or(entry.state) != entry.state;
   });
@@ -121,17 +122,17 @@ Log read_log(Workspace& workspace, const LogFilter& filter) {
 }
 
 LoggedEdit show_edit(Workspace& workspace, const std::optional<std::string>& id) {
-  Turn turn(workspace);
-  Ledger ledger(turn);
-  const EditPtr edit = id ? ledger.find(*id) : ledger.edit(0);
+  LockedWorktree locked(workspace);
+  JournalQuery journal(locked);
+  const EditPtr edit = id ? journal.find(*id) : journal.edit(0);
   if (!edit) throw Error(Code::not_found, "no edit is recorded in this worktree");
-  return with_states(turn, ledger, {edit}, std::nullopt).front();
+  return with_states(locked, journal, {edit}, std::nullopt).front();
 }
 
 std::vector<Transition> pending_changes(Workspace& workspace) {
-  Turn turn(workspace);
-  Ledger ledger(turn);
-  const Pending pending(turn, ledger, ledger.whole_scope());
+  LockedWorktree locked(workspace);
+  JournalQuery journal(locked);
+  const Pending pending(locked, journal, journal.whole_scope());
   try {
     return pending.onto_head(pending.edits());
   } catch (const Error& error) {

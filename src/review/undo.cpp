@@ -12,17 +12,17 @@
 namespace hashline {
 namespace {
 
-EditPtr choose_edit(Ledger& ledger, const UndoOptions& options, const std::string& agent) {
+EditPtr choose_edit(JournalQuery& journal, const UndoOptions& options, const std::string& agent) {
   if (options.edit) {
-    EditPtr edit = ledger.find(*options.edit);
-    if (const auto undo = ledger.undone_by(edit->id)) {
+    EditPtr edit = journal.find(*options.edit);
+    if (const auto undo = journal.undone_by(edit->id)) {
       throw Error(Code::conflict, formatted("edit {} was undone already, by edit {}",
                                             edit->id.abbreviated(), undo->abbreviated()));
     }
     return edit;
   }
-  for (std::size_t age = 0; EditPtr edit = ledger.edit(age); ++age) {
-    if (edit->agent == agent && !edit->undoes && !ledger.undone_by(edit->id)) return edit;
+  for (std::size_t age = 0; EditPtr edit = journal.edit(age); ++age) {
+    if (edit->agent == agent && !edit->undoes && !journal.undone_by(edit->id)) return edit;
   }
   throw Error(Code::not_found,
               agent.empty() ? "there is no edit to undo"
@@ -31,10 +31,10 @@ EditPtr choose_edit(Ledger& ledger, const UndoOptions& options, const std::strin
 }
 
 /// An undo never skips to an older edit by itself, since the caller may not mean that one.
-std::string way_past(Ledger& ledger, const EditRecord& stuck) {
+std::string way_past(JournalQuery& journal, const EditRecord& stuck) {
   bool passed = false;
-  for (std::size_t age = 0; const EditPtr edit = ledger.edit(age); ++age) {
-    if (passed && edit->agent == stuck.agent && !edit->undoes && !ledger.undone_by(edit->id)) {
+  for (std::size_t age = 0; const EditPtr edit = journal.edit(age); ++age) {
+    if (passed && edit->agent == stuck.agent && !edit->undoes && !journal.undone_by(edit->id)) {
       return formatted("to undo the edit before it, name that one: {}", edit->id.abbreviated());
     }
     passed = passed || edit->id == stuck.id;
@@ -48,10 +48,10 @@ Error overlapped(const EditRecord& edit, std::string_view detail, std::string hi
 }
 
 /// `tree` without the edit; nothing when the tree does not hold all of it.
-std::optional<std::vector<Transition>> taken_out(Ledger& ledger, const Tree& tree,
+std::optional<std::vector<Transition>> taken_out(JournalQuery& journal, const Tree& tree,
                                                  const EditPtr& edit) {
-  const Timeline timeline = ledger.timeline(
-      tree, tree, {.paths = ledger.scope_of({&edit, 1}).paths, .named = {edit->id}, .depth = 0});
+  const Timeline timeline = journal.timeline(
+      tree, tree, {.paths = journal.scope_of({&edit, 1}).paths, .named = {edit->id}, .depth = 0});
   for (std::size_t file = 0; file < edit->files.size(); ++file) {
     if (timeline.standing(edit->id, file) != Timeline::Standing::in_both) return std::nullopt;
   }
@@ -79,44 +79,46 @@ std::string subject_of(const EditRecord& edit, const std::vector<Transition>& un
   return summarize(made);
 }
 
-bool is_staged(Turn& turn, Ledger& ledger, const EditPtr& edit) {
+bool is_staged(LockedWorktree& locked, JournalQuery& journal, const EditPtr& edit) {
   const PathSet paths = edit->paths();
-  const auto differs = [&](const RepoPath& path) { return turn.git().staged().contains(path); };
-  return std::ranges::any_of(paths, differs) && Pending(turn, ledger, {paths}).is_staged(edit->id);
+  const auto differs = [&](const RepoPath& path) { return locked.git().staged().contains(path); };
+  return std::ranges::any_of(paths, differs) &&
+         Pending(locked, journal, {paths}).is_staged(edit->id);
 }
 
 }  // namespace
 
 EditResult undo_edit(Workspace& workspace, const UndoOptions& options) {
-  return land(
+  return write_edit(
       workspace, {.stage = options.stage, .commit = options.commit, .writer = Writer::other},
-      [&](Turn& turn, Landing& landing) {
-        Ledger ledger(turn);
-        const EditPtr edit = choose_edit(ledger, options, workspace.settings().agent);
-        const bool staged = is_staged(turn, ledger, edit);
+      [&](LockedWorktree& locked, WriteOptions& write_options) {
+        JournalQuery journal(locked);
+        const EditPtr edit = choose_edit(journal, options, workspace.settings().agent);
+        const bool staged = is_staged(locked, journal, edit);
         std::optional<std::vector<Transition>> transitions;
         if (edit->place == Place::worktree || !staged) {
-          transitions = taken_out(ledger, worktree_tree(turn), edit);
+          transitions = taken_out(journal, worktree_tree(locked), edit);
         }
         if (!transitions && (staged || edit->place == Place::index)) {
-          landing.place = Place::index;
-          transitions = taken_out(ledger, turn.git().index_tree(), edit);
+          write_options.place = Place::index;
+          transitions = taken_out(journal, locked.git().index_tree(), edit);
         }
         if (!transitions || transitions->empty()) {
           throw overlapped(*edit, "its lines were changed or discarded since",
-                           way_past(ledger, *edit));
+                           way_past(journal, *edit));
         }
 
-        landing.stage = landing.stage || staged;
-        landing.undoes = edit->id;
-        if (landing.commit) {
-          landing.message = formatted("Undo \"{}\"", subject_of(*edit, *transitions));
+        write_options.stage = write_options.stage || staged;
+        write_options.undoes = edit->id;
+        if (write_options.commit) {
+          write_options.message = formatted("Undo \"{}\"", subject_of(*edit, *transitions));
         }
-        const DocumentSource source =
-            landing.place == Place::index ? turn.git().index_documents() : worktree_documents(turn);
+        const DocumentSource source = write_options.place == Place::index
+                                          ? locked.git().index_documents()
+                                          : worktree_documents(locked);
         std::vector<PlannedFile> planned;
         for (const Transition& transition : *transitions) {
-          planned.push_back(plan_transition(turn, transition, source));
+          planned.push_back(plan_transition(locked, transition, source));
           const auto deletion = std::ranges::find(edit->files, transition.to, &FileChange::from);
           if (!transition.from && deletion != edit->files.end() && deletion->permissions != 0) {
             planned.back().permissions = deletion->permissions;

@@ -21,7 +21,7 @@ std::string bucket_file(const StateDir& state, std::size_t number) {
 
 }  // namespace
 
-std::string Memory::load(std::size_t number) const {
+std::string SeenStore::load(std::size_t number) const {
   if (state_ == nullptr) return in_process_.at(number);
   // A record that cannot be kept up to date would only mislead.
   if (!state_->writable()) return {};
@@ -29,7 +29,7 @@ std::string Memory::load(std::size_t number) const {
   return std::string(frame_payload(bytes).value_or(""));
 }
 
-void Memory::store(std::size_t number, std::string bytes) {
+void SeenStore::store(std::size_t number, std::string bytes) {
   if (state_ == nullptr) {
     in_process_.at(number) = std::move(bytes);
     return;
@@ -42,7 +42,7 @@ void Memory::store(std::size_t number, std::string bytes) {
   if (!out || !write_frame(out.get(), bytes)) unlink(file.c_str());
 }
 
-Shown& Memory::of(const RepoPath& path) {
+SeenLines& SeenStore::of(const RepoPath& path) {
   const std::uint64_t key = hash_bytes(path.text, hash_bytes(agent_));
   const auto [opened, is_new] = open_.try_emplace(key % kBuckets);
   Bucket& bucket = opened->second;
@@ -55,11 +55,11 @@ Shown& Memory::of(const RepoPath& path) {
   const auto [record, is_fresh] = bucket.records.try_emplace(key);
   if (!is_fresh) return record->second;
   const auto stored = std::ranges::find(bucket.packed, key, &Packed::key);
-  if (stored != bucket.packed.end()) record->second = Shown::unpack(stored->bytes);
+  if (stored != bucket.packed.end()) record->second = SeenLines::unpack(stored->bytes);
   return record->second;
 }
 
-void Memory::save() {
+void SeenStore::save() {
   for (auto& [number, bucket] : open_) {
     Packer out;
     for (const auto& [key, shown] : bucket.records) {

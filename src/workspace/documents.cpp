@@ -55,10 +55,10 @@ std::optional<Document> read_document(const Repository& repository, const Confin
       disk->executable};
 }
 
-std::optional<Document> load_document(Turn& turn, const ConfinedPath& file) {
-  VersionCache& cache = turn.workspace().cache();
+std::optional<Document> load_document(LockedWorktree& locked, const ConfinedPath& file) {
+  VersionCache& cache = locked.workspace().cache();
   if (const VersionCache::Entry* cached = cache.find(file.path)) {
-    const std::string path = absolute_path(turn.repository(), file.path);
+    const std::string path = absolute_path(locked.repository(), file.path);
     const std::optional<struct stat> status = stat_if_exists(path);
     const Version& version = *cached->version;
     // Other bytes mean what the attributes say, and those may have changed.
@@ -69,13 +69,13 @@ std::optional<Document> load_document(Turn& turn, const ConfinedPath& file) {
     }
   }
   std::optional<Document> document = read_document(
-      turn.repository(), file, [&] { return turn.attributes().of(file.path).encoding; });
+      locked.repository(), file, [&] { return locked.attributes().of(file.path).encoding; });
   if (document) cache.put({file.path, document->version});
   return document;
 }
 
-DocumentSource worktree_documents(Turn& turn) {
-  return [&turn](const ConfinedPath& file) { return load_document(turn, file); };
+DocumentSource worktree_documents(LockedWorktree& locked) {
+  return [&locked](const ConfinedPath& file) { return load_document(locked, file); };
 }
 
 VersionPtr encode_version(TextPtr text, const Encoding& encoding, ObjectFormat format,
@@ -99,14 +99,15 @@ FileState opaque_state() {
   return {make_text(std::string(1, '\0'))};
 }
 
-Tree worktree_tree(Turn& turn) {
-  return [&turn](const RepoPath& path) {
+Tree worktree_tree(LockedWorktree& locked) {
+  return [&locked](const RepoPath& path) {
     try {
-      const ConfinedPath file = confine(turn.repository(), path.text, turn.repository().root());
+      const ConfinedPath file = confine(locked.repository(), path.text, locked.repository().root());
       if (file.path != path) return opaque_state();
       const std::optional<struct stat> status =
-          stat_if_exists(absolute_path(turn.repository(), path));
-      return status && S_ISDIR(status->st_mode) ? FileState{} : state_of(load_document(turn, file));
+          stat_if_exists(absolute_path(locked.repository(), path));
+      return status && S_ISDIR(status->st_mode) ? FileState{}
+                                                : state_of(load_document(locked, file));
     } catch (const Error& error) {
       if (!error.is_refusal()) throw;
       return opaque_state();

@@ -6,14 +6,14 @@
 
 namespace hashline {
 
-void note_shown(Turn& turn, const Excerpt& excerpt, Shown::Occasion occasion,
+void note_shown(LockedWorktree& locked, const Excerpt& excerpt, SeenLines::Occasion occasion,
                 std::size_t longest_row) {
   const VersionPtr& version = excerpt.version;
   const RepoPath& path = excerpt.file.path;
-  Shown& shown = turn.memory().of(path);
+  SeenLines& shown = locked.seen_store().of(path);
   // What the agent's own edit gave can be rebuilt from the journal.
-  if (!shown.last_wrote(version->id()) && turn.workspace().snapshots().wants(path, *version)) {
-    turn.workspace().keep_later(path, version);
+  if (!shown.last_wrote(version->id()) && locked.workspace().snapshots().wants(path, *version)) {
+    locked.workspace().keep_later(path, version);
   }
   shown.show(*version, excerpt.rows, excerpt.format, occasion, longest_row);
 }

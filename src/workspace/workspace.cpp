@@ -11,7 +11,7 @@ Workspace::Workspace(Repository repository, Settings settings, Caller caller, He
       caller_(caller),
       head_start_(std::move(head_start)),
       state_(repository_),
-      memory_(caller == Caller::command ? Memory(state_, settings_.agent) : Memory()) {}
+      seen_store_(caller == Caller::command ? SeenStore(state_, settings_.agent) : SeenStore()) {}
 
 void Workspace::tidy_up() {
   replaced_ = Fd();
@@ -29,7 +29,7 @@ void Workspace::tidy_up() {
   }
 }
 
-Turn::Turn(Workspace& workspace)
+LockedWorktree::LockedWorktree(Workspace& workspace)
     : workspace_(workspace),
       lock_(workspace.repository().git_dir()),
       attributes_(workspace.repository(), AttributeReader::Index::skipped) {
@@ -37,18 +37,18 @@ Turn::Turn(Workspace& workspace)
   recover_transaction(workspace.repository(), workspace.state());
 }
 
-Turn::~Turn() {
-  memory().discard();
+LockedWorktree::~LockedWorktree() {
+  seen_store().discard();
 }
 
-GitState& Turn::git() {
+GitState& LockedWorktree::git() {
   if (git_) return *git_;
   if (workspace_.caller_ == Caller::server) workspace_.repository_.reload_config();
   git_ = std::make_unique<GitState>(repository(), std::move(workspace_.head_start_));
   return *git_;
 }
 
-std::unique_ptr<GitState> Turn::release_git() {
+std::unique_ptr<GitState> LockedWorktree::release_git() {
   return std::move(git_);
 }
 

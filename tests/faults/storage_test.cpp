@@ -54,10 +54,10 @@ TEST_F(Storage, EditsAreFoundByTheStartsOfTheirIds) {
   const Ids ids{0xaaaa100000000000, 0xaaaa200000000000, 0xbbbb000000000000};
   for (const std::uint64_t id : ids) record(id);
   Workspace workspace(Repository::discover(box.directory()), {});
-  Turn turn(workspace);
-  Ledger ledger(turn);
+  LockedWorktree locked(workspace);
+  JournalQuery query(locked);
   Ids found;
-  for (const EditPtr& edit : ledger.find_all({"BBBB", "aaaa1", "bbbb000000000000"})) {
+  for (const EditPtr& edit : query.find_all({"BBBB", "aaaa1", "bbbb000000000000"})) {
     found.push_back(edit->id.value);
   }
   EXPECT_THAT(found, ElementsAre(ids[0], ids[2]));
@@ -66,7 +66,7 @@ TEST_F(Storage, EditsAreFoundByTheStartsOfTheirIds) {
                                     {"bbbb0000000000000", "no recorded edit"},
                                     {"bbb", "not an edit's ID"}}) {
     const Words names{"bbbb", name};
-    EXPECT_THAT([&] { ledger.find_all(names); }, ::testing::ThrowsMessage<Error>(HasSubstr(cause)));
+    EXPECT_THAT([&] { query.find_all(names); }, ::testing::ThrowsMessage<Error>(HasSubstr(cause)));
   }
 }
 

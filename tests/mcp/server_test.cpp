@@ -199,9 +199,9 @@ TEST_F(Mcp, ALargeEditNotesOnlyTheRowsThatItsAnswerShows) {
   EXPECT_THAT(answer, HasSubstr("to see it, read lines "));
   EXPECT_THAT(answer, HasSubstr("\nedit "));
 
-  Turn turn(server->workspace());
+  LockedWorktree locked(server->workspace());
   std::ptrdiff_t noted = 0;
-  for (const LineSpan& span : turn.memory().of({"a"}).epochs().back().seen.spans()) {
+  for (const LineSpan& span : locked.seen_store().of({"a"}).epochs().back().seen.spans()) {
     noted += static_cast<std::ptrdiff_t>(span.size());
   }
   EXPECT_EQ(noted, std::ranges::count(row_texts(answer), '\n'));

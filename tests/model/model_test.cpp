@@ -300,9 +300,9 @@ class World {
                                                  : "a.md";
     const Json request = inserts ? at(path, {{"append", name(begin)}}, texts)
                                  : replace(path, name(begin), name(end), texts);
-    const std::size_t delivery = below(60);
+    const std::size_t commit_result = below(60);
     const ApplyOptions options{
-        .stage = delivery == 0, .commit = delivery == 1, .three_way = below(2) == 0};
+        .stage = commit_result == 0, .commit = commit_result == 1, .three_way = below(2) == 0};
 
     const bool just_shown = form == own_tag && sight.moment == history_.size() - 1;
     const auto sent = send(agent, decode_requests(request.dump()), options, "edits");
@@ -325,12 +325,12 @@ class World {
     expect_seen(agent, deed.removed);
     record(std::move(after), false);
     note_done(agent, deed, result);
-    if (result.edit && (options.stage || options.commit)) check_delivery(deed, options);
+    if (result.edit && (options.stage || options.commit)) check_staged(deed, options);
     see(agent, result.files.front().excerpt);
     ++tally_[result.files.front().carried ? "edits carried" : "edits made"];
   }
 
-  void check_delivery(const Deed& deed, const ApplyOptions& options) {
+  void check_staged(const Deed& deed, const ApplyOptions& options) {
     // An edit that leads back to the very bytes of the index or HEAD has nothing to add to them.
     const auto outcomes_on = [&](const Page& page) {
       return bytes_of(page) == bytes_of(now()) ? std::vector<Page>(1, now())
@@ -367,7 +367,7 @@ class World {
     try {
       const EditResult result = undo_edit(*agent.workspace, {done.id});
       // An edit that the user has reworked in the working tree is only unstaged.
-      if (repo_.read("a.md") != bytes_of(now()) || result.delivery.staged.empty()) {
+      if (repo_.read("a.md") != bytes_of(now()) || result.commit_result.staged.empty()) {
         // Lines that come back beside newer twins may stand on either side; the answer says which.
         std::vector<Page> allowed = done.deed.reversed().outcomes_on(now());
         const std::size_t answered = result.files.front().hunks.front().after.begin;
@@ -378,7 +378,7 @@ class World {
         record(expect_one_of(allowed, repo_.read("a.md"), done.moment, "undo"), false);
         see(agent, result.files.front().excerpt);
       }
-      if (!result.delivery.staged.empty()) {
+      if (!result.commit_result.staged.empty()) {
         index_ = expect_one_of(done.deed.reversed().outcomes_on(index_), repo_.blob(":a.md"),
                                committed_at_, "unstaging");
       }

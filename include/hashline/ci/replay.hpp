@@ -77,9 +77,9 @@ struct FileReplay {
   /// With any, nothing was written.
   std::vector<Failure> failures;
   bool written = false;
-  Delivery delivery;
+  CommitResult commit_result;
 
-  bool ok() const { return failures.empty() && !delivery.failure; }
+  bool ok() const { return failures.empty() && !commit_result.failure; }
 };
 
 /// Applies an export in memory, checks it, and only then writes it if asked to. `input` is

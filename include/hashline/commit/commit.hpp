@@ -10,7 +10,7 @@
 
 namespace hashline {
 
-Delivery stage_edits(Workspace& workspace, const std::vector<std::string>& ids);
+CommitResult stage_edits(Workspace& workspace, const std::vector<std::string>& ids);
 
 enum class Grouping {
   together,
@@ -20,11 +20,11 @@ enum class Grouping {
 };
 
 /// Throws a refusal before the first commit. One that fails later is reported in the result.
-Delivery commit_edits(Workspace& workspace, const std::vector<std::string>& ids, Grouping grouping,
-                      const std::string& message);
+CommitResult commit_edits(Workspace& workspace, const std::vector<std::string>& ids,
+                          Grouping grouping, const std::string& message);
 
 /// Rewrites HEAD's trailers to say what is true now, and its message if one is given. The commit's
 /// files, the index and the working tree stay as they are.
-Delivery amend_trailers(Workspace& workspace, const std::string& message);
+CommitResult amend_trailers(Workspace& workspace, const std::string& message);
 
 }  // namespace hashline

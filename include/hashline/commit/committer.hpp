@@ -15,33 +15,34 @@ namespace hashline {
 Lock lock_for_commit(Workspace& workspace);
 
 /// Throws `conflict` while a merge or the like waits for its own commit.
-void check_can_commit(Turn& turn);
+void check_can_commit(LockedWorktree& locked);
 
 /// One commit of exact blobs, through `git commit` on a private index.
 ///
-/// It is planned in the turn that stages its changes, and made after that turn, so that hooks can
-/// call this program. Staging first means that a kill in between leaves nothing worse than a staged
-/// edit.
+/// It is planned under the lock that stages its changes, and made once that is released, so that
+/// hooks can call this program. Staging first means that a kill in between leaves nothing worse
+/// than a staged edit.
 class Committer {
  public:
   /// `transitions` lead from HEAD, with their blobs stored. `staged` is about to be swapped in, or
   /// null. Where `trailers` are not given, recorded edits alone made the transitions.
-  Committer(Turn& turn, std::vector<Transition> transitions, const StagedIndex* staged,
+  Committer(LockedWorktree& locked, std::vector<Transition> transitions, const StagedIndex* staged,
             std::string message, std::optional<std::vector<Trailer>> trailers = {});
   ~Committer();
 
-  /// Ends the planning: call it last in the turn. A failure here is left for `run` to report.
-  void detach(Turn& turn);
+  /// Ends the planning: call it just before the lock is released. A failure here is left for `run`
+  /// to report.
+  void detach(LockedWorktree& locked);
 
-  /// Adds the commit to `delivery`, or else puts the index back and sets the failure.
-  void run(Workspace& workspace, Delivery& delivery);
+  /// Adds the commit to `commit_result`, or else puts the index back and sets the failure.
+  void run(Workspace& workspace, CommitResult& commit_result);
 
  private:
-  void note_busy_paths(Turn& turn);
-  void prepare_index(Turn& turn);
+  void note_busy_paths(LockedWorktree& locked);
+  void prepare_index(LockedWorktree& locked);
   std::string settle_message(Workspace& workspace, const std::string& message);
   void check_hook_changes(Workspace& workspace, const EntryChanges& committed);
-  void put_index_back(Workspace& workspace, Delivery& delivery);
+  void put_index_back(Workspace& workspace, CommitResult& commit_result);
 
   const Repository& repository_;
   std::unique_ptr<GitState> git_;

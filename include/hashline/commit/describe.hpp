@@ -23,7 +23,7 @@ struct Description {
 
 /// A trailer for each of `changes` that holds recorded edits, and for each path in `claimed` even
 /// where it holds none.
-Description describe_changes(Turn& turn, Ledger& ledger, const EntryChanges& changes,
-                             const PathSet& claimed = {});
+Description describe_changes(LockedWorktree& locked, JournalQuery& journal,
+                             const EntryChanges& changes, const PathSet& claimed = {});
 
 }  // namespace hashline

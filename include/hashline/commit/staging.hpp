@@ -12,7 +12,7 @@
 namespace hashline {
 
 /// Throws `conflict` at an unmerged path and `busy` at a held index, before any work is done.
-void check_index_usable(Turn& turn, const PathSet& paths);
+void check_index_usable(LockedWorktree& locked, const PathSet& paths);
 
 /// Makes the blobs that `transitions` end with, and gives each side after its ID.
 void store_blobs(GitState& git, std::vector<Transition>& transitions, Keep keep,
@@ -24,7 +24,7 @@ EntryUpdates entries_after(const std::vector<Transition>& transitions);
 /// A copy of the index with some entries changed, ready for a transaction to swap in.
 class StagedIndex {
  public:
-  StagedIndex(Turn& turn, EntryUpdates updates);
+  StagedIndex(LockedWorktree& locked, EntryUpdates updates);
 
   const IndexSwap& swap() const { return swap_; }
   const EntryUpdates& updates() const { return updates_; }

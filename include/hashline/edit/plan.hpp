@@ -64,14 +64,15 @@ struct PlanOptions {
   std::map<ObjectId, TextPtr>* recorded_versions = nullptr;
 };
 
-/// Plans one transaction. Throws `Refusal`, and notes in the turn's memory what that shows.
-std::vector<PlannedFile> plan_requests(Turn& turn, std::vector<Request> requests,
+/// Plans one transaction. Throws `Refusal`, and notes the rows of that as seen.
+std::vector<PlannedFile> plan_requests(LockedWorktree& locked, std::vector<Request> requests,
                                        const PlanOptions& options);
 
 /// The plan that makes `transition` of the files in `source`, which are its side before.
-PlannedFile plan_transition(Turn& turn, const Transition& transition, const DocumentSource& source);
+PlannedFile plan_transition(LockedWorktree& locked, const Transition& transition,
+                            const DocumentSource& source);
 
 /// Refuses a new path that is wanted twice, or needs a folder where there is or will be a file.
-void check_new_paths(Turn& turn, const std::vector<PlannedFile>& planned, Place place);
+void check_new_paths(LockedWorktree& locked, const std::vector<PlannedFile>& planned, Place place);
 
 }  // namespace hashline

@@ -9,7 +9,7 @@
 namespace hashline {
 
 /// How far a planned edit goes.
-struct Landing {
+struct WriteOptions {
   Place place = Place::worktree;
   bool stage = false;
   bool commit = false;
@@ -19,11 +19,11 @@ struct Landing {
   Writer writer = Writer::agent;
 };
 
-/// Plans an edit under the worktree's lock, and may adjust how it lands. It may be called again.
-using Planner = std::function<std::vector<PlannedFile>(Turn&, Landing&)>;
+/// Plans an edit under the worktree's lock, and may adjust its options. It may be called again.
+using Planner = std::function<std::vector<PlannedFile>(LockedWorktree&, WriteOptions&)>;
 
 /// Writes, records, stages and commits one edit. When it throws, nothing was written. A commit that
 /// fails is reported in the result.
-EditResult land(Workspace& workspace, const Landing& landing, const Planner& plan);
+EditResult write_edit(Workspace& workspace, const WriteOptions& write_options, const Planner& plan);
 
 }  // namespace hashline

@@ -10,11 +10,11 @@
 namespace hashline {
 
 /// Finds earlier versions of one file: among the snapshots, through the journal, or in git.
-class Recall {
+class FileHistory {
  public:
-  Recall(Turn& turn, RepoPath path);
+  FileHistory(LockedWorktree& locked, RepoPath path);
   /// With a reader that stands before the newest edit.
-  Recall(Turn& turn, RepoPath path, Journal::Reader reader);
+  FileHistory(LockedWorktree& locked, RepoPath path, Journal::Reader reader);
 
   /// Null when the version is gone.
   TextPtr text_of(const ObjectId& id);
@@ -39,7 +39,7 @@ class Recall {
   std::optional<Recorded> recorded(std::size_t age);
   TextPtr find_in_git(const RepoPath& path, const Tag& tag, ObjectId& id);
 
-  Turn& turn_;
+  LockedWorktree& locked_;
   RepoPath path_;
   Journal::Reader reader_;
   PathSet names_;

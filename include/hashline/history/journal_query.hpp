@@ -22,10 +22,11 @@ struct Scope {
   Timeline::Fit fit = Timeline::Fit::whole_edits;
 };
 
-/// The journal during one turn. It is read from its end, and only as far as the questions need.
-class Ledger {
+/// The journal while the worktree is locked. It is read from its end, and only as far as the
+/// questions need.
+class JournalQuery {
  public:
-  explicit Ledger(Turn& turn);
+  explicit JournalQuery(LockedWorktree& locked);
 
   /// Counted from the newest; null past the oldest.
   EditPtr edit(std::size_t age);
@@ -44,7 +45,7 @@ class Ledger {
   /// Those of `paths` that some edit touches.
   PathSet recorded_among(PathSet paths);
 
-  /// The files of `edits`, which came from this ledger, under every name that they had since.
+  /// The files of `edits`, which came from this query, under every name that they had since.
   Scope scope_of(std::span<const EditPtr> edits);
   /// The files of all edits.
   Scope whole_scope() const;
@@ -59,7 +60,7 @@ class Ledger {
   /// Likewise. Nothing when the journal lacks it.
   std::optional<std::size_t> age_of(EditId id);
 
-  Turn& turn_;
+  LockedWorktree& locked_;
   /// Each pass over the journal starts from a copy.
   Journal::Reader unread_;
   Journal::Reader reader_;
@@ -70,7 +71,7 @@ class Ledger {
   ByEdit<std::size_t> ages_;
   std::size_t aged_ = 0;
   std::map<std::size_t, EditPtr, std::greater<>> met_by_age_;
-  std::map<RepoPath, Recall> recalls_;
+  std::map<RepoPath, FileHistory> histories_;
 };
 
 /// `base` with `transitions` made.

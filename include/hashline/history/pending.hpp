@@ -11,7 +11,7 @@ namespace hashline {
 class Pending {
  public:
   /// Ignored files are left out of `scope`.
-  Pending(Turn& turn, Ledger& ledger, Scope scope);
+  Pending(LockedWorktree& locked, JournalQuery& journal, Scope scope);
 
   /// The edits with a change that is in the working tree or the index, and not in HEAD.
   const EditSet& edits() const { return edits_; }
@@ -37,8 +37,8 @@ class Pending {
  private:
   void find_withdrawn();
 
-  Turn& turn_;
-  Ledger& ledger_;
+  LockedWorktree& locked_;
+  JournalQuery& journal_;
   PathSet ignored_;
   Scope scope_;
   Timeline index_;

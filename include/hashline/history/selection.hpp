@@ -12,9 +12,9 @@ namespace hashline {
 class Selection {
  public:
   /// Without IDs, all edits are candidates.
-  Selection(Turn& turn, const std::vector<std::string>& ids);
+  Selection(LockedWorktree& locked, const std::vector<std::string>& ids);
 
-  Ledger& ledger() { return ledger_; }
+  JournalQuery& journal() { return journal_; }
   const Pending& pending() const { return *pending_; }
   /// The pending ones, oldest first.
   const std::vector<EditPtr>& chosen() const { return chosen_; }
@@ -31,8 +31,8 @@ class Selection {
  private:
   bool was_reworked(const FileChange& change);
 
-  Turn& turn_;
-  Ledger ledger_;
+  LockedWorktree& locked_;
+  JournalQuery journal_;
   bool named_;
   std::vector<EditPtr> candidates_;
   std::optional<Pending> pending_;

@@ -15,7 +15,7 @@ bool looks_like_row(std::string_view line);
 class EchoDetector {
  public:
   /// `version` and `shown` must outlive the detector.
-  EchoDetector(const Version& version, const Shown& shown, std::string_view path);
+  EchoDetector(const Version& version, const SeenLines& shown, std::string_view path);
 
   /// The prefix or header that `line` starts with, if it was shown.
   std::optional<std::string> echoed_in(std::string_view line) const;
@@ -28,7 +28,7 @@ class EchoDetector {
   bool echoes_numbers(const LineList& content, LineSpan span) const;
 
   const Version& version_;
-  const Shown& shown_;
+  const SeenLines& shown_;
   std::string file_name_;
 };
 

@@ -31,7 +31,7 @@ class Locator {
 
   /// `version` and `shown` must outlive the locator. `earlier` is asked only for anchors that were
   /// not shown since the last change from outside.
-  Locator(const Version& version, const Shown& shown, Binding binding, BareAnchors bare_anchors,
+  Locator(const Version& version, const SeenLines& shown, Binding binding, BareAnchors bare_anchors,
           EarlierFinder earlier);
 
   const Version& version() const { return version_; }
@@ -56,7 +56,7 @@ class Locator {
   Error lost(Anchor anchor) const;
 
   const Version& version_;
-  const Shown& shown_;
+  const SeenLines& shown_;
   Binding binding_;
   BareAnchors bare_anchors_;
   EarlierFinder find_earlier_;

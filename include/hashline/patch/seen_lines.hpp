@@ -60,14 +60,14 @@ struct Epoch {
 };
 
 /// What one agent has been shown of one file since it last read all of it.
-class Shown {
+class SeenLines {
  public:
   /// Rows shown as an aside, by a refusal or an undo, never license an untagged request.
   /// Only reads add up to a whole read.
   enum class Occasion { read, search, edit, aside };
 
   /// For a file that the agent has just made.
-  static Shown of_new_file(const Version& version);
+  static SeenLines of_new_file(const Version& version);
 
   /// Notes that the agent saw the header of `version`, and `rows` of it in `format`, clipped at
   /// `longest_row` bytes.
@@ -80,7 +80,7 @@ class Shown {
   void edit(const Version& before, const Version& after, std::span<const Hunk> hunks);
 
   /// Notes that the agent moved the file of `other` to this record's path.
-  void take_over(const Shown& other);
+  void take_over(const SeenLines& other);
 
   /// Oldest first. Each change from outside starts a new one.
   const std::vector<Epoch>& epochs() const { return epochs_; }
@@ -117,7 +117,7 @@ class Shown {
   std::optional<ObjectId> meaning_of(std::uint64_t request) const;
 
   std::string pack() const;
-  static Shown unpack(std::string_view bytes);
+  static SeenLines unpack(std::string_view bytes);
 
  private:
   Epoch& enter(const Version& version);

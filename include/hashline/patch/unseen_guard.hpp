@@ -8,11 +8,11 @@ namespace hashline {
 
 /// Which lines of one version an agent has seen, in this version or in earlier ones. A line that
 /// cannot be traced to a version that was shown counts as someone else's, and unseen.
-class SeenLines {
+class SeenInVersion {
  public:
   /// `version` and `shown` must outlive this object. `earlier` is asked only when what was shown
   /// of this very version does not settle a question.
-  SeenLines(const Version& version, const Shown& shown, Locator::EarlierFinder earlier);
+  SeenInVersion(const Version& version, const SeenLines& shown, Locator::EarlierFinder earlier);
 
   /// Counts the lines of more than `size` bytes as seen.
   void excuse_longer_than(std::size_t size);
@@ -32,7 +32,7 @@ class SeenLines {
   void trace_from(const ShownVersion& shown, const Epoch& epoch);
 
   const Version& version_;
-  const Shown& shown_;
+  const SeenLines& shown_;
   Locator::EarlierFinder find_earlier_;
   bool traced_ = false;
   LineSet known_;
@@ -44,10 +44,10 @@ class SeenLines {
 
 // An edit never removes a line that someone else added or changed, unless the agent was shown it.
 // These throw `EditError`, with all such lines as its `unseen`.
-void refuse_unseen_changes(SeenLines& seen, std::span<const ResolvedEdit> edits);
+void refuse_unseen_changes(SeenInVersion& seen, std::span<const ResolvedEdit> edits);
 
 /// A whole new text must not drop any line that the agent has not read, nor bring back one that
 /// someone else has removed. `hunks` lead to it from the version of `seen`.
-void refuse_unread_drops(SeenLines& seen, std::span<const Hunk> hunks);
+void refuse_unread_drops(SeenInVersion& seen, std::span<const Hunk> hunks);
 
 }  // namespace hashline

@@ -34,7 +34,7 @@ struct FileView {
   /// Where its rows must be clipped to fit the page.
   std::size_t longest_row = SIZE_MAX;
   /// The record of the file as it was before this read.
-  Shown shown_before;
+  SeenLines shown_before;
 };
 
 /// One file that cannot be read does not keep the others from being shown.

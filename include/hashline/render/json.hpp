@@ -16,7 +16,7 @@ std::string to_json(const Error& error);
 /// Piece by piece, since it is twice as large as the files.
 void write_json(const ReadResult& result, const Sink& sink);
 std::string to_json(const EditResult& result);
-std::string to_json(const Delivery& delivery);
+std::string to_json(const CommitResult& commit_result);
 std::string to_json(const Repository& repository, const Log& log, bool with_diffs);
 std::string to_json(const Repository& repository, const LoggedEdit& entry);
 std::string to_json(const Repository& repository, const std::vector<Transition>& pending);

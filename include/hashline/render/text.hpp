@@ -22,14 +22,14 @@ std::string render_edited_files(const EditResult& result, const Style& style);
 std::string render_outcome(const EditResult& result, const Style& style);
 
 /// What was staged and committed.
-std::string render_delivery(const Delivery& delivery, const Style& style);
+std::string render_commit_result(const CommitResult& commit_result, const Style& style);
 
 /// Whether the command could have written something, which a refusal then denies.
-enum class Stakes { reading, writing };
+enum class Access { reading, writing };
 
 /// For standard error. It shows all that a `Refusal` holds.
-std::string render_error(const Error& error, Stakes stakes, const Style& style);
+std::string render_error(const Error& error, Access access_kind, const Style& style);
 
-std::string render_problem(const Problem& problem, Stakes stakes, const Style& style);
+std::string render_problem(const Problem& problem, Access access_kind, const Style& style);
 
 }  // namespace hashline

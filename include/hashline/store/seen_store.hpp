@@ -11,14 +11,14 @@ namespace hashline {
 
 /// What one agent has been shown of each file. It is bounded: the files least recently touched
 /// are forgotten. Callers hold the worktree's lock from `of` to `save` or `discard`.
-class Memory {
+class SeenStore {
  public:
   /// Kept in the worktree, under the agent's name.
-  Memory(const StateDir& state, std::string agent) : state_(&state), agent_(std::move(agent)) {}
+  SeenStore(const StateDir& state, std::string agent) : state_(&state), agent_(std::move(agent)) {}
   /// Kept in this process alone.
-  Memory() = default;
+  SeenStore() = default;
 
-  Shown& of(const RepoPath& path);
+  SeenLines& of(const RepoPath& path);
   /// Stores what was taken through `of`. Forgetting is safe, so a failure to store is no error.
   void save();
   void discard() { open_.clear(); }
@@ -35,7 +35,7 @@ class Memory {
     std::string stored;
     /// The records in `stored`, most recently touched first.
     std::vector<Packed> packed;
-    std::map<std::uint64_t, Shown> records;
+    std::map<std::uint64_t, SeenLines> records;
   };
 
   std::string load(std::size_t number) const;

@@ -29,8 +29,8 @@ std::optional<Document> read_document(const Repository& repository, const Confin
                                       const std::function<std::string()>& attribute,
                                       std::size_t limit = kMaxFileSize);
 
-std::optional<Document> load_document(Turn& turn, const ConfinedPath& file);
-DocumentSource worktree_documents(Turn& turn);
+std::optional<Document> load_document(LockedWorktree& locked, const ConfinedPath& file);
+DocumentSource worktree_documents(LockedWorktree& locked);
 
 /// Throws `encoding` for text that `encoding` cannot hold.
 VersionPtr encode_version(TextPtr text, const Encoding& encoding, ObjectFormat format,
@@ -41,7 +41,7 @@ FileState state_of(const std::optional<Document>& document);
 /// Stands for what no edit can have made or can fit: a binary file or a symlink.
 FileState opaque_state();
 
-Tree worktree_tree(Turn& turn);
+Tree worktree_tree(LockedWorktree& locked);
 
 /// A path that git or the journal gave, which needs no confining to be named.
 ConfinedPath known_path(const Repository& repository, const RepoPath& path);

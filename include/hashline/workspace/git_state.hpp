@@ -24,8 +24,7 @@ class GitState {
   /// Starts on the answers for these paths, so that git works while we do.
   void expect(const PathSet& paths);
   void expect_staged();
-  /// Sooner than that, but `staged` may then be against another commit than `head`, if one lands
-  /// just now. For callers that make no commit.
+  /// Starts `diff-index HEAD` without pinning HEAD. Do not use it when committing.
   void glance_at_staged();
 
   ObjectReader& objects();

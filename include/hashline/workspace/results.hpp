@@ -48,7 +48,7 @@ struct CommitMade {
 };
 
 /// What became of edits beyond the working tree.
-struct Delivery {
+struct CommitResult {
   std::vector<std::string> staged;
   std::vector<CommitMade> commits;
   /// With `commit_failed`: the edits stay in the working tree, and the index is as before.
@@ -64,7 +64,7 @@ struct EditResult {
   std::optional<EditId> undone;
   bool only_checked = false;
   bool unrecorded = false;
-  Delivery delivery;
+  CommitResult commit_result;
 };
 
 struct Problem {

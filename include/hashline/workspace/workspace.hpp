@@ -46,36 +46,36 @@ class Workspace {
   void tidy_up();
 
  private:
-  friend class Turn;
+  friend class LockedWorktree;
 
   Repository repository_;
   Settings settings_;
   Caller caller_;
   HeadStart head_start_;
   StateDir state_;
-  Memory memory_;
+  SeenStore seen_store_;
   VersionCache cache_;
   Fd replaced_;
   std::map<RepoPath, VersionPtr> to_keep_;
 };
 
-/// A caller's turn in the worktree. It holds the lock, starts by finishing whatever a killed
+/// The worktree, for as long as one caller holds its lock. It starts by finishing whatever a killed
 /// command left, and keeps what it learns from git for no longer than it lasts.
-class Turn {
+class LockedWorktree {
  public:
-  explicit Turn(Workspace& workspace);
-  Turn(const Turn&) = delete;
-  Turn& operator=(const Turn&) = delete;
-  ~Turn();
+  explicit LockedWorktree(Workspace& workspace);
+  LockedWorktree(const LockedWorktree&) = delete;
+  LockedWorktree& operator=(const LockedWorktree&) = delete;
+  ~LockedWorktree();
 
   Workspace& workspace() { return workspace_; }
   const Repository& repository() const { return workspace_.repository(); }
-  /// Changes are dropped with the turn unless they are saved.
-  Memory& memory() { return workspace_.memory_; }
+  /// Changes are dropped with the lock unless they are saved.
+  SeenStore& seen_store() { return workspace_.seen_store_; }
   AttributeReader& attributes() { return attributes_; }
   /// The index and HEAD. The plain read and apply paths never ask.
   GitState& git();
-  /// Hands them over, for use after the turn.
+  /// Hands them over, for use once the lock is released.
   std::unique_ptr<GitState> release_git();
 
  private:
