@@ -1,14 +1,13 @@
-#include <fcntl.h>
-
 #include <cstdlib>
 
 #include "command.hpp"
 #include "hashline/ci/export.hpp"
 #include "hashline/commit/commit_message.hpp"
 #include "hashline/git/commit.hpp"
+#include "hashline/os/fd.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/render/json.hpp"
 #include "hashline/render/report.hpp"
-#include "hashline/store/files.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/quote.hpp"
 
@@ -19,8 +18,8 @@ constexpr Option kJunitOption{"junit", "FILE", "also write the report as JUnit X
 constexpr Option kGithubOption{"github", "",
                                "also print GitHub annotations and write the step summary"};
 
-void write_file(const std::string& path, std::string_view text, int placement) {
-  const Fd file(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | placement, 0666));
+void write_file(const std::string& path, std::string_view text, Opening how) {
+  const Fd file = Fd::open(path, how, 0666);
   if (!file || !write_all(file.get(), text)) throw system_failure("write", path);
 }
 
@@ -35,10 +34,10 @@ Exit report(Context& context, const Result& result, const Report& described) {
   context.out.write(context.json() ? to_json(result)
                                    : render_report(described, context.review_style()));
   if (const auto path = context.args.value("junit")) {
-    write_file(*path, render_junit(described), O_TRUNC);
+    write_file(*path, render_junit(described), Opening::truncate);
   }
   if (const char* summary = github ? std::getenv("GITHUB_STEP_SUMMARY") : nullptr) {
-    write_file(summary, render_github_summary(described), O_APPEND);
+    write_file(summary, render_github_summary(described), Opening::append);
   }
   return result.ok() ? Exit::done : Exit::refused;
 }
@@ -132,7 +131,7 @@ Exit run_hook(Context& context) {
       words.size() > 1 ? words[1] : message_file(context.workspace().repository());
   const std::string message = read_input(file, kMaxFileSize);
   const std::string completed = message_with_trailers(context.workspace(), message);
-  if (completed != message) write_file(file, completed, O_TRUNC);
+  if (completed != message) write_file(file, completed, Opening::truncate);
   return Exit::done;
 }
 

@@ -1,7 +1,8 @@
 #include "command.hpp"
 
+#include "hashline/os/fd.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/render/json.hpp"
-#include "hashline/store/files.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
@@ -50,11 +51,11 @@ Workspace& Context::workspace() {
 }
 
 Style Context::answer_style() {
-  return style_for(STDOUT_FILENO, Config());
+  return style_for(kStandardOutput, Config());
 }
 
 Style Context::review_style() {
-  return style_for(STDOUT_FILENO, repository().config(), args.value("color"));
+  return style_for(kStandardOutput, repository().config(), args.value("color"));
 }
 
 std::string Context::message() const {
@@ -63,7 +64,7 @@ std::string Context::message() const {
 
 std::string read_input(const std::string& name, std::size_t limit) {
   if (name != "-") return read_file(name, limit);
-  std::string bytes = read_all(STDIN_FILENO, "standard input", limit);
+  std::string bytes = read_all(kStandardInput, "standard input", limit);
   if (bytes.size() > limit) {
     throw Error(Code::too_large, formatted("the input is larger than {} MiB", limit / kMiB));
   }

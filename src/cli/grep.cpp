@@ -1,11 +1,10 @@
 #include "hashline/render/grep.hpp"
 
-#include <malloc.h>
-
 #include <array>
 #include <filesystem>
 
 #include "command.hpp"
+#include "hashline/os/platform.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 
@@ -64,7 +63,7 @@ GrepOptions options_from(Context& context) {
 Exit run(Context& context) {
   // The threads that read ahead would queue for a single arena.
   constexpr int kArenas = 8;
-  mallopt(M_ARENA_MAX, kArenas);
+  use_memory_arenas(kArenas);
   SearchQuery query = query_from(context.args);
   const GrepOptions options = options_from(context);
   const Style style = Context::answer_style();

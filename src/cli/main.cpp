@@ -1,12 +1,12 @@
-#include <fcntl.h>
-#include <malloc.h>
-
 #include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdlib>
 
 #include "command.hpp"
+#include "hashline/os/fd.hpp"
+#include "hashline/os/platform.hpp"
+#include "hashline/os/self.hpp"
 #include "hashline/render/json.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
@@ -68,14 +68,6 @@ void bring_command_forward(std::vector<std::string>& words) {
   if (word != words.end()) std::rotate(words.begin(), word, word + 1);
 }
 
-/// A file opened later would take a closed stream's number, and get what is meant for the stream.
-/// The stand-in is opened the wrong way, so that its use still fails.
-void occupy_closed_streams() {
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-  }
-}
-
 class Invocation {
  public:
   explicit Invocation(std::vector<std::string> words) : words_(std::move(words)) {
@@ -130,11 +122,11 @@ class Invocation {
   Exit fail(const Error& error) {
     const auto options_end = std::ranges::find(words_, "--");
     if (std::find(words_.begin(), options_end, "--json") != options_end &&
-        write_all(STDOUT_FILENO, to_json(error))) {
+        write_all(kStandardOutput, to_json(error))) {
       return exit_for(error);
     }
     write_error(render_error(error, command_ ? command_->access_kind : Access::reading,
-                             {.terminal = isatty(STDERR_FILENO) != 0}));
+                             {.terminal = is_terminal(kStandardError)}));
     if (error.code() == Code::usage) write_error(command_ ? usage_of(*command_) : overview());
     return exit_for(error);
   }
@@ -149,16 +141,13 @@ class Invocation {
 }  // namespace hashline::cli
 
 int main(int argc, char** argv) {
-  hashline::cli::occupy_closed_streams();
-  // Both come back as errors from `write`, after which a transaction can be rolled back.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+  hashline::prepare_process();
   // A helper thread then reuses the memory that this one has freed.
-  mallopt(M_ARENA_MAX, 1);
+  hashline::use_memory_arenas(1);
   // Unwinding needs memory too. The next command finishes a transaction that this cuts short.
   std::set_new_handler([] {
     hashline::cli::write_error("fatal: out of memory\n");
-    _exit(static_cast<int>(hashline::cli::Exit::fatal));
+    std::_Exit(static_cast<int>(hashline::cli::Exit::fatal));
   });
   try {
     return static_cast<int>(hashline::cli::Invocation({argv + 1, argv + argc}).run());

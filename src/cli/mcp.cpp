@@ -1,5 +1,6 @@
 #include "command.hpp"
 #include "hashline/mcp/server.hpp"
+#include "hashline/os/fd.hpp"
 #include "hashline/text/strings.hpp"
 
 namespace hashline::cli {
@@ -24,7 +25,7 @@ Exit run(Context& context) {
   context.settings(Config());
   mcp::Server server({.settings = [&](const Config& config) { return context.settings(config); },
                       .page_size = page_size_of(context.args)});
-  mcp::serve(server, STDIN_FILENO, STDOUT_FILENO);
+  mcp::serve(server, kStandardInput, kStandardOutput);
   return Exit::done;
 }
 

@@ -1,16 +1,13 @@
 #include "terminal.hpp"
 
-#include <fcntl.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
-#include <thread>
 #include <tuple>
 #include <utility>
 
+#include "hashline/os/fd.hpp"
+#include "hashline/os/platform.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/strings.hpp"
 #include "options.hpp"
@@ -31,20 +28,20 @@ void Output::write(std::string_view text) {
 
 void Output::deliver(std::string_view text) {
   if (pager_) return pager_->send(text);
-  // Each time a pipe fills, this process sleeps until the reader has woken. Elsewhere this fails.
+  // Each time a pipe fills, this process sleeps until the reader has woken.
   constexpr std::size_t kUsualPipeSize = std::size_t{64} * 1024;
   if (delivered_ <= kUsualPipeSize && delivered_ + text.size() > kUsualPipeSize) {
-    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, static_cast<int>(kMiB));
+    widen_pipe(kStandardOutput);
   }
   delivered_ += text.size();
-  if (write_all(STDOUT_FILENO, text)) return;
+  if (write_all(kStandardOutput, text)) return;
   broken_ = errno == EPIPE;
   if (broken_) throw ReaderGone{};
   throw system_failure("write to", "standard output");
 }
 
 void Output::page(const Repository& repository) {
-  if (isatty(STDOUT_FILENO) == 0) return;
+  if (!is_terminal(kStandardOutput)) return;
   const std::string pager(trim(repository.run({"var", "GIT_PAGER"})));
   if (pager.empty() || pager == "cat") return;
   // The user's own command line, run with git's defaults for the two common pagers.
@@ -63,27 +60,13 @@ void Output::finish() {
 std::optional<std::size_t> Output::cut_short_at() const {
   // Readers take this much at once, whatever they pass on.
   constexpr std::size_t kOneRead = 8192;
-  struct stat status {};
-  if (delivered_ <= kOneRead || fstat(STDOUT_FILENO, &status) != 0 || !S_ISFIFO(status.st_mode)) {
-    return std::nullopt;
-  }
-  const auto deadline = std::chrono::steady_clock::now() + 20ms;
-  int unread = 0;
-  while (ioctl(STDOUT_FILENO, FIONREAD, &unread) == 0) {
-    // Asked for no event, poll reports only that the reader has gone.
-    if (is_ready(STDOUT_FILENO, 0, 0)) {
-      const bool is_cut = broken_ || (ioctl(STDOUT_FILENO, FIONREAD, &unread) == 0 && unread > 0);
-      return is_cut ? std::optional(delivered_ - std::min<std::size_t>(delivered_, unread))
-                    : std::nullopt;
-    }
-    if (unread == 0 || std::chrono::steady_clock::now() > deadline) break;
-    std::this_thread::yield();
-  }
-  return std::nullopt;
+  const std::size_t left = delivered_ > kOneRead ? bytes_abandoned_in(kStandardOutput) : 0;
+  if (left == 0 && !broken_) return std::nullopt;
+  return delivered_ - std::min(delivered_, left);
 }
 
 void write_error(std::string_view text) {
-  std::ignore = write_all(STDERR_FILENO, text);
+  std::ignore = write_all(kStandardError, text);
 }
 
 Style style_for(int stream, const Config& config, const std::optional<std::string>& when) {
@@ -93,7 +76,7 @@ Style style_for(int stream, const Config& config, const std::optional<std::strin
   const std::string choice = to_lower(
       when.value_or(config.get("color.diff").value_or(config.get("color.ui").value_or("auto"))));
   const char* term = std::getenv("TERM");
-  const bool terminal = isatty(stream) != 0;
+  const bool terminal = is_terminal(stream);
   const bool capable = terminal && term != nullptr && std::string_view(term) != "dumb" &&
                        std::getenv("NO_COLOR") == nullptr;
   return {terminal, choice == "always" || (capable && choice != "never" && choice != "false")};
@@ -101,7 +84,7 @@ Style style_for(int stream, const Config& config, const std::optional<std::strin
 
 ProgressLine::ProgressLine(std::string title)
     : title_(std::move(title)),
-      wanted_(isatty(STDERR_FILENO) != 0),
+      wanted_(is_terminal(kStandardError)),
       next_(std::chrono::steady_clock::now() + 500ms) {}
 
 ProgressLine::~ProgressLine() {

@@ -5,7 +5,7 @@
 #include "hashline/git/commit.hpp"
 #include "hashline/git/message.hpp"
 #include "hashline/history/audit_commit.hpp"
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/strings.hpp"
 #include "hashline/workspace/git_state.hpp"
 

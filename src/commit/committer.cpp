@@ -3,7 +3,7 @@
 #include "hashline/commit/subject.hpp"
 #include "hashline/git/commit.hpp"
 #include "hashline/git/message.hpp"
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 #include "hashline/workspace/git_state.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/workspace/git_state.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 FileState small_file(LockedWorktree& locked, const RepoPath& path) {
   try {
     const auto status = stat_if_exists(absolute_path(locked.repository(), path));
-    if (!status || static_cast<std::size_t>(status->st_size) > kMiB) return {};
+    if (!status || status->size > kMiB) return {};
     return worktree_tree(locked)(path);
   } catch (const Error&) {
     return {};

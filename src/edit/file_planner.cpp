@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "hashline/diff/diff.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/patch/content_guard.hpp"
 #include "hashline/patch/echo_guard.hpp"
-#include "hashline/store/files.hpp"
 #include "hashline/store/misspelt_paths.hpp"
 #include "hashline/text/hash.hpp"
 #include "hashline/text/limits.hpp"

@@ -3,7 +3,8 @@
 #include <chrono>
 #include <utility>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
+#include "hashline/os/self.hpp"
 #include "hashline/text/hash.hpp"
 
 namespace hashline {
@@ -44,7 +45,7 @@ FileChange NewEdit::take_change(PlannedFile& file) const {
           .splices = take_bytes(file.splices),
           .surroundings = std::move(surroundings),
           .request_digest = file.request_digest,
-          .permissions = deleted ? deleted->st_mode & 0777 : 0};
+          .permissions = deleted ? deleted->permissions & 0777 : 0};
 }
 
 const EditPtr& NewEdit::record() {
@@ -57,8 +58,8 @@ const EditPtr& NewEdit::record() {
                   .place = write_options_.place,
                   .undoes = write_options_.undoes};
   for (PlannedFile* file : changed_) edit.files.push_back(take_change(*file));
-  edit.id = {
-      hash_bytes(formatted("{} {} {}", now.count(), getpid(), edit.files.front().after.hex()))};
+  edit.id = {hash_bytes(
+      formatted("{} {} {}", now.count(), own_process_id(), edit.files.front().after.hex()))};
   return record_ = std::make_shared<const EditRecord>(std::move(edit));
 }
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "file_planner.hpp"
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/workspace/page.hpp"
 #include "hashline/workspace/showing.hpp"
@@ -40,8 +40,7 @@ void merge(Request& into, Request more) {
 void prefer_literal_path(Request& request, const PlanOptions& options) {
   const std::optional<std::string>& literal = request.literal_path;
   if (!literal ||
-      access((literal->starts_with('/') ? *literal : options.base + '/' + *literal).c_str(),
-             F_OK) != 0) {
+      !can_reach(literal->starts_with('/') ? *literal : options.base + '/' + *literal)) {
     return;
   }
   request.path = *literal;
@@ -104,7 +103,7 @@ void check_new_paths(LockedWorktree& locked, const std::vector<PlannedFile>& pla
       const auto status = place == Place::worktree
                               ? stat_if_exists(absolute_path(locked.repository(), folder))
                               : std::nullopt;
-      if (!made.contains(folder) && (!status || S_ISDIR(status->st_mode))) continue;
+      if (!made.contains(folder) && (!status || status->is_folder())) continue;
       const Error error(Code::exists,
                         formatted("{} is a file, not a folder",
                                   in_quotes(shown_path(locked.repository(), folder))));

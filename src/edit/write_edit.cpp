@@ -3,7 +3,7 @@
 #include <cerrno>
 
 #include "answer.hpp"
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/store/transaction.hpp"
 #include "hashline/text/strings.hpp"
 #include "hashline/workspace/page.hpp"
@@ -23,19 +23,18 @@ void keep_start_of_chain(LockedWorktree& locked, const PlannedFile& file) {
 void check_replaceable(const Repository& repository, const PlannedFile& file, Writer writer) {
   if (!file.from || file.forced) return;
   const std::string path = absolute_path(repository, file.from->path);
-  const std::optional<struct stat> status = stat_if_exists(path);
+  const std::optional<FileInfo> status = stat_if_exists(path);
   if (!status) return;
   const bool by_agent = writer == Writer::agent;
-  if (file.to && status->st_nlink > 1) {
+  if (file.to && status->links > 1) {
     const Error error(Code::hard_link,
                       formatted("the file has {}, which would keep the old content",
-                                counted(status->st_nlink - 1, "other hard link")),
+                                counted(status->links - 1, "other hard link")),
                       by_agent ? "force the edit to give this path a copy of its own"
                                : "give this path a copy of its own first");
     throw Refusal({{error, file.from->shown}}, {});
   }
-  const bool read_only =
-      (status->st_mode & 0222) == 0 || (access(path.c_str(), W_OK) != 0 && errno == EACCES);
+  const bool read_only = (status->permissions & 0222) == 0 || (!can_write(path) && errno == EACCES);
   if (by_agent && read_only && (!file.to || !file.splices.empty())) {
     const Error error(Code::read_only, "the file is read-only",
                       "it may be generated or locked; force the edit if it should change");

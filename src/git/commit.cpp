@@ -1,13 +1,13 @@
 #include "hashline/git/commit.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <filesystem>
 
 #include "hashline/git/hooks.hpp"
+#include "hashline/os/fd.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/encoding.hpp"
 #include "hashline/text/strings.hpp"
 #include "private_index.hpp"
@@ -20,11 +20,10 @@ constexpr std::string_view kReady = "hashline-ready";
 
 void rewrite_file(const std::string& path,
                   const std::function<std::string(const std::string&)>& change) {
-  const Fd file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  const Fd file = Fd::open(path, Opening::read_and_write_or_create);
   if (!file) throw system_failure("open", path);
   const std::string text = change(read_all(file.get(), path));
-  if (lseek(file.get(), 0, SEEK_SET) != 0 || !write_all(file.get(), text) ||
-      ftruncate(file.get(), static_cast<off_t>(text.size())) != 0) {
+  if (!file.seek(0) || !write_all(file.get(), text) || !file.resize(text.size())) {
     throw system_failure("write", path);
   }
 }
@@ -68,7 +67,7 @@ std::string run_maintenance(const Repository& repository, Arguments arguments) {
 
 bool is_merging(const Repository& repository) {
   // This one is a file with any kind of ref storage; see "pseudoref" in gitglossary(7).
-  return access((repository.git_dir() + "/MERGE_HEAD").c_str(), F_OK) == 0;
+  return can_reach(repository.git_dir() + "/MERGE_HEAD");
 }
 
 std::optional<std::string> operation_in_progress(const Repository& repository,
@@ -81,7 +80,7 @@ std::optional<std::string> operation_in_progress(const Repository& repository,
   for (const auto& [head, operation] : kHeads) {
     if (objects.find(head)) return operation;
   }
-  if (access((repository.git_dir() + "/SQUASH_MSG").c_str(), F_OK) == 0) return "a squash merge";
+  if (can_reach(repository.git_dir() + "/SQUASH_MSG")) return "a squash merge";
   return std::nullopt;
 }
 
@@ -130,7 +129,7 @@ std::string run_commit(const Repository& repository, const CommitOrder& order) {
     break;
   }
   const Finished finished = git.finish();
-  unlink(draft.c_str());
+  remove_file(draft);
   said = finished.errors + said + finished.output;
   if (finished.status != 0) {
     throw Error(Code::commit_failed, "git or one of its hooks refused", std::string(trim(said)));

@@ -1,11 +1,11 @@
 #include "commit_options.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <array>
 
-#include "hashline/git/fd.hpp"
+#include "hashline/os/fd.hpp"
+#include "hashline/os/platform.hpp"
+#include "hashline/os/self.hpp"
 #include "hashline/text/format.hpp"
 #include "hashline/text/strings.hpp"
 
@@ -59,29 +59,13 @@ CommitOptions parse(std::span<const std::string_view> words) {
   return options;
 }
 
-std::string process_file(std::uint64_t process, std::string_view name) {
-  const std::string path = formatted("/proc/{}/{}", process, name);
-  const Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  return file ? read_all(file.get(), path) : "";
-}
-
-/// 0 where there is none.
-std::uint64_t parent_of(std::uint64_t process) {
-  const std::string status = process_file(process, "status");
-  for (std::string_view line : split(status, '\n')) {
-    if (take_until(line, '\t') == "PPid:") return parse_number(line).value_or(0);
-  }
-  return 0;
-}
-
 }  // namespace
 
 CommitOptions options_of_running_commit() {
   // Shells and a hook manager may stand in between.
-  for (auto process = static_cast<std::uint64_t>(getppid()); process > 0;
-       process = parent_of(process)) {
-    const std::string line = process_file(process, "cmdline");
-    const std::vector<std::string_view> words = split(line, '\0');
+  for (auto process = process_info(parent_process_id()); process;
+       process = process_info(process->parent)) {
+    const std::vector<std::string_view> words(process->arguments.begin(), process->arguments.end());
     const auto command = std::ranges::find(words, "commit");
     if (command != words.end() && (words.front() == "git" || words.front().ends_with("/git"))) {
       return parse({command + 1, words.end()});

@@ -3,11 +3,10 @@
 
 #include "discovery.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <filesystem>
 
 #include "hashline/text/strings.hpp"
 
@@ -49,10 +48,11 @@ bool steers_discovery(const Arguments& environment) {
 /// The nearest folder from `start` up that holds a `.git`, if that is a plain folder.
 std::optional<std::string> likely_root(std::string start) {
   for (; !start.empty(); start.resize(start.rfind('/'))) {
-    struct stat status {};
-    if (lstat((start + "/.git").c_str(), &status) != 0) continue;
+    std::error_code unreadable;
+    const auto status = std::filesystem::symlink_status(start + "/.git", unreadable);
+    if (unreadable) continue;
     // A list of ceilings cannot hold a colon.
-    const bool plain = S_ISDIR(status.st_mode) && start.find(':') == start.npos && start != "/";
+    const bool plain = is_directory(status) && start.find(':') == start.npos && start != "/";
     return plain ? std::optional(start) : std::nullopt;
   }
   return std::nullopt;

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "hashline/git/hooks.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 
@@ -97,7 +98,7 @@ class CommitWalk::Log {
       throw Error(Code::fatal, "checking a merge commit needs git 2.36 or later",
                   "upgrade git, or name commits that are not merges");
     }
-    const bool shallow = access((repository_.common_dir() + "/shallow").c_str(), F_OK) == 0;
+    const bool shallow = can_reach(repository_.common_dir() + "/shallow");
     throw Error(Code::fatal, git_failure(finished).what(),
                 shallow
                     ? "this clone is shallow; 'git fetch --unshallow' gets the rest of its history"
@@ -149,15 +150,13 @@ std::uint64_t last_commit_time(const Repository& repository, const RepoPath& pat
 }
 
 TemporaryWorktree::TemporaryWorktree(const Repository& repository)
-    : repository_(repository),
-      path_(std::filesystem::temp_directory_path() / "git-hashline-XXXXXX") {
-  if (mkdtemp(path_.data()) == nullptr) throw system_failure("create", path_);
+    : repository_(repository), path_(make_temporary_folder()) {
   try {
     output_of(Process(
         repository.command({"worktree", "add", "--quiet", "--detach", path_, "HEAD"},
                            {"GIT_INDEX_FILE", config_variable(without_hooks(repository))})));
   } catch (const Error&) {
-    rmdir(path_.c_str());
+    remove_empty_folder(path_);
     throw;
   }
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hashline/os/files.hpp"
 #include "hashline/text/strings.hpp"
 
 namespace hashline {
@@ -41,7 +42,7 @@ std::vector<ConfiguredHook> configured_hooks(const Config& config) {
 }
 
 bool has_hook(const Repository& repository, const std::string& event) {
-  return access((repository.hooks_dir() + '/' + event).c_str(), X_OK) == 0 ||
+  return can_run(repository.hooks_dir() + '/' + event) ||
          std::ranges::any_of(configured_hooks(repository.config()),
                              [&](const ConfiguredHook& hook) {
                                return std::ranges::count(hook.events, event) > 0;

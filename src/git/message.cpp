@@ -1,12 +1,11 @@
 #include "hashline/git/message.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 
 #include "commit_options.hpp"
+#include "hashline/os/fd.hpp"
 #include "hashline/text/strings.hpp"
 
 namespace hashline {
@@ -56,7 +55,7 @@ std::string template_text(const Repository& repository, const CommitOptions& opt
         Process(repository.command({"config", "--type=path", "commit.template"})).finish();
     path /= trim(expanded.output);
   }
-  const Fd file(is_regular_file(path) ? open(path.c_str(), O_RDONLY | O_CLOEXEC) : -1);
+  const Fd file = is_regular_file(path) ? Fd::open(path, Opening::read) : Fd();
   return file ? read_all(file.get(), path.string()) : "";
 }
 

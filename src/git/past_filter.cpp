@@ -1,6 +1,8 @@
 #include "hashline/git/past_filter.hpp"
 
 #include "hashline/git/hooks.hpp"
+#include "hashline/os/files.hpp"
+#include "hashline/os/self.hpp"
 #include "hashline/text/strings.hpp"
 #include "private_index.hpp"
 
@@ -13,7 +15,8 @@ bool was_committed_with_filter(const Repository& repository, const RepoPath& pat
                .output));
   if (commit.empty()) return false;
   // Before git 2.40, a commit's attributes can be read only through an index.
-  const std::string index = formatted("{}/hashline-attributes-{}", repository.git_dir(), getpid());
+  const std::string index =
+      formatted("{}/hashline-attributes-{}", repository.git_dir(), own_process_id());
   const auto run = [&](Arguments arguments) {
     return Process(repository.command(std::move(arguments),
                                       private_index_environment(index, without_hooks(repository))))
@@ -22,7 +25,7 @@ bool was_committed_with_filter(const Repository& repository, const RepoPath& pat
   };
   run({"read-tree", commit});
   const std::string answer = run({"check-attr", "--cached", "-z", "filter", "--", path.text});
-  unlink(index.c_str());
+  remove_file(index);
   const std::vector<std::string_view> fields = split(answer, '\0');  // Path, name, value.
   const Config& config = repository.config();
   return fields.size() == 3 && (config.get(formatted("filter.{}.clean", fields[2])) ||

@@ -1,12 +1,12 @@
 #include "private_index.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <array>
 #include <filesystem>
 
 #include "hashline/git/hooks.hpp"
+#include "hashline/os/fd.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/strings.hpp"
 
 namespace hashline {
@@ -15,12 +15,12 @@ namespace {
 constexpr std::array kLateHooks{"reference-transaction", "post-commit", "post-rewrite"};
 
 void write_script(const std::string& path, const std::string& line) {
-  const Fd file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0700));
+  const Fd file = Fd::open(path, Opening::truncate, 0700);
   if (!file || !write_all(file.get(), formatted("#!/bin/sh\n{}\n", line))) {
     throw system_failure("write", path);
   }
   // git would pass over it, and so over the user's hook.
-  if (access(path.c_str(), X_OK) != 0) throw system_failure("run", path);
+  if (!can_run(path)) throw system_failure("run", path);
 }
 
 /// Shell that sets these variables, and tells the hook that no editor is in use.
@@ -63,7 +63,7 @@ HookRelay::HookRelay(const Repository& repository, const std::string& index_file
                         {{twin + ".command", prelude + hook.command}, {twin + ".event", event}});
     }
     const std::string file = repository.hooks_dir() + '/' + event;
-    if (access(file.c_str(), X_OK) != 0) return;
+    if (!can_run(file)) return;
     write_script(folder_ + '/' + event, formatted("{}exec {} \"$@\"", prelude, shell_quoted(file)));
   };
   for (const char* event : kEarlyHooks) relay(event, early);

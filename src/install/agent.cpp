@@ -1,6 +1,6 @@
 #include "clients.hpp"
 #include "hashline/install/install.hpp"
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/store/transaction.hpp"
 #include "hashline/store/worktree.hpp"
 #include "hashline/text/hash.hpp"
@@ -45,7 +45,7 @@ class HostFile {
       if (content_ && without_entry(after) != content_) {
         write_private_file(original_path(), *content_);
       } else {
-        unlink(original_path().c_str());
+        remove_file(original_path());
       }
     }
     replace_with(after);
@@ -56,7 +56,7 @@ class HostFile {
     const Content renewed = standing() == Standing::outdated ? with_entry(content_) : content_;
     const bool untouched = original && with_entry(original) == renewed;
     replace_with(untouched ? original : without_entry(*content_));
-    unlink(original_path().c_str());
+    remove_file(original_path());
   }
 
  private:

@@ -1,10 +1,9 @@
-#include <fcntl.h>
-
 #include <array>
 #include <filesystem>
 
 #include "hashline/install/install.hpp"
-#include "hashline/store/files.hpp"
+#include "hashline/os/fd.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/quote.hpp"
 #include "hook_scripts.hpp"
 #include "managers.hpp"
@@ -27,7 +26,7 @@ class Hook {
     if (const auto file = configuring_file(repository_, name_))
       return step(Outcome::present, *file);
     if (is_ours()) {
-      if (access(path_.c_str(), X_OK) == 0) return step(Outcome::present, path_);
+      if (can_run(path_)) return step(Outcome::present, path_);
       fs::permissions(path_, fs::perms::owner_exec, fs::perm_options::add);
       return step(Outcome::added, path_);
     }
@@ -43,7 +42,7 @@ class Hook {
 
   SetupStep uninstall() const {
     const bool ours = is_ours();
-    if (ours && unlink(path_.c_str()) != 0) throw system_failure("remove", path_);
+    if (ours && !remove_file(path_)) throw system_failure("remove", path_);
     if (const auto file = configuring_file(repository_, name_)) {
       return step(Outcome::manual, *file,
                   "a hook that is set there runs git hashline; take it out");
@@ -63,11 +62,11 @@ class Hook {
     fs::create_directories(repository_.hooks_dir(), failure);
     errno = failure.value();
     if (failure) throw system_failure("create", repository_.hooks_dir());
-    const Fd file(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0777));
+    const Fd file = Fd::open(path_, Opening::create_new, 0777);
     if (!file) throw system_failure("create", path_);
     if (write_all(file.get(), script_)) return;
     const int cause = errno;
-    unlink(path_.c_str());
+    remove_file(path_);
     errno = cause;
     throw system_failure("write", path_);
   }

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "hashline/git/hooks.hpp"
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/strings.hpp"
 
 namespace hashline {

@@ -39,7 +39,7 @@ void respell(Json& values, std::span<const Spelling> spellings) {
       Json& own = values[std::string(key)];
       // A space is a blank as a path, but not as a pattern.
       const auto is_unset = [](const Json& one) {
-        return is_blank(one) && (!one.is_string() || one == "");
+        return is_blank(one) && (!one.is_string() || one.get<std::string>().empty());
       };
       if (own.is_null() || (is_unset(own) && !is_unset(value))) {
         own = std::move(value);

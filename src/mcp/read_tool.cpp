@@ -1,5 +1,6 @@
 #include <array>
 
+#include "hashline/os/files.hpp"
 #include "hashline/render/text.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
@@ -77,7 +78,7 @@ Answer read_tool(Session& session, ToolArguments& given) {
   ReadOptions options = options_of(given);
   std::string path = given.required_text("path");
   // A header stands for its file, unless there is one of that very name.
-  if (access(resolve_path(path, session.worktrees.start()).c_str(), F_OK) != 0) {
+  if (!can_reach(resolve_path(path, session.worktrees.start()))) {
     path = parse_header(path).path;
   }
   Workspace& workspace = session.worktrees.enter(path);

@@ -4,6 +4,7 @@
 #include <climits>
 #include <filesystem>
 
+#include "hashline/os/files.hpp"
 #include "hashline/store/worktree.hpp"
 #include "hashline/text/encoding.hpp"
 #include "hashline/text/quote.hpp"
@@ -16,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_there(const fs::path& path) {
-  return access(path.c_str(), F_OK) == 0;
+  return can_reach(path);
 }
 
 const std::string& checked(const std::string& text) {

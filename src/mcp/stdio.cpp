@@ -1,5 +1,3 @@
-#include <poll.h>
-
 #include <array>
 #include <cerrno>
 #include <chrono>
@@ -8,8 +6,8 @@
 #include <set>
 #include <utility>
 
-#include "hashline/git/fd.hpp"
 #include "hashline/mcp/server.hpp"
+#include "hashline/os/fd.hpp"
 #include "hashline/text/error.hpp"
 #include "hashline/text/limits.hpp"
 #include "rpc.hpp"
@@ -52,7 +50,7 @@ bool send(int output, std::string_view reply) {
 
 /// Empty at the end of the input.
 std::string_view receive(int input, std::span<char> buffer) {
-  const ssize_t got = read_some(input, buffer);
+  const std::ptrdiff_t got = read_some(input, buffer);
   if (got >= 0) return {buffer.data(), static_cast<std::size_t>(got)};
   if (errno == ECONNRESET) return {};
   throw system_failure("read", "standard input");
@@ -65,7 +63,7 @@ class Connection : public Client {
 
   /// Whether there is anything to read within that time.
   bool has_input(int milliseconds) const {
-    return !waiting_.empty() || is_ready(input_, POLLIN, milliseconds);
+    return !waiting_.empty() || hashline::has_input(input_, milliseconds);
   }
 
   /// Nothing at the end of the input.
@@ -103,7 +101,8 @@ class Connection : public Client {
  private:
   /// False when nothing comes in that time, or too much is waiting already.
   bool read_ahead(int milliseconds) {
-    if (ended_ || held_ > kMaxRequestSize || !is_ready(input_, POLLIN, milliseconds)) return false;
+    if (ended_ || held_ > kMaxRequestSize || !hashline::has_input(input_, milliseconds))
+      return false;
     read_more();
     return true;
   }

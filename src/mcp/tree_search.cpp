@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "hashline/os/files.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool has_git_entry(const fs::path& folder) {
-  return access((folder / ".git").c_str(), F_OK) == 0;
+  return can_reach(folder / ".git");
 }
 
 class TreeSearch {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/store/worktree.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
@@ -97,7 +97,7 @@ Workspace* Worktrees::find(const std::string& path) {
   Workspace* found = nullptr;
   for (fs::path folder = path; found == nullptr; folder = folder.parent_path()) {
     const bool is_home = home_ && folder == home_->repository().root();
-    if (is_home || access((folder / ".git").c_str(), F_OK) == 0) {
+    if (is_home || can_reach(folder / ".git")) {
       // The start folder's repository may have been made or mended since the server started.
       if (!home_ && is_within(start_, folder.native())) {
         open_home();

@@ -143,7 +143,9 @@ Request decode_request(Json object, const std::optional<Header>& header_line) {
   drop_fillers(object, {"tag", "move", "old_range", "block", "loc"});
   for (const char* list : {"patch", "edits"}) {
     // A list with an empty edit in it is a mistake, and is reported as one.
-    if (object.contains(list) && (object[list].empty() || object[list] == "")) object.erase(list);
+    const bool has_edits =
+        object.contains(list) && object[list].is_structured() && !object[list].empty();
+    if (!has_edits) drop_fillers(object, {list});
   }
   gather_loose_edit(object);
   refuse_unknown_keys(object, {"path", "tag", "patch", "edits", "move", "delete", "force",

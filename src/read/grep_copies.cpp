@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/strings.hpp"
 
@@ -27,11 +27,7 @@ void CopySearch::search_some() {
   constexpr std::size_t kMostFiles = 1000;
   constexpr std::size_t kMostBytes = 8 * kMiB;
   remove_copies();
-  std::error_code failure;
-  std::string folder = std::filesystem::temp_directory_path(failure) / "git-hashline-XXXXXX";
-  if (failure || mkdtemp(folder.data()) == nullptr)
-    throw system_failure("create", "a temporary folder");
-  folder_ = std::move(folder);
+  folder_ = make_temporary_folder();
 
   for (std::size_t bytes = 0;
        !waiting_.empty() && copied_.size() < kMostFiles && bytes < kMostBytes;

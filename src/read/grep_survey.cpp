@@ -1,13 +1,12 @@
 #include "grep_survey.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
 
 #include "hashline/git/attributes.hpp"
-#include "hashline/store/files.hpp"
+#include "hashline/os/fd.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/encoding.hpp"
 #include "hashline/text/strings.hpp"
 
@@ -56,7 +55,7 @@ class Surveyor {
       : repository_(repository),
         query_(query),
         attributes_(repository, AttributeReader::Index::skipped),
-        root_(open(repository.root().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC)),
+        root_(Fd::open(repository.root(), Opening::folder)),
         minds_line_ends_(minds_line_ends(query)),
         minds_encoding_(minds_line_ends_ || !std::ranges::all_of(query.patterns, is_ascii)) {}
 
@@ -92,8 +91,7 @@ class Surveyor {
 
   /// False for a file that is dealt with here. It may mark the file as one that git overlooks.
   bool git_can_match(ListedFile& file) {
-    const Fd opened(openat(root_.get(), file.path.text.c_str(),
-                           O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC));
+    const Fd opened = root_.open_below(file.path.text, Opening::read_no_symlink);
     if (!opened) {
       if (errno == ELOOP) ++survey_.unsearched.symlinks;
       if (errno == ENOENT && file.kind == Kind::overlooked) ++survey_.unsearched.absent;
@@ -102,11 +100,11 @@ class Surveyor {
     }
     // git looks for a NUL in this many bytes.
     std::array<char, 8000> buffer;
-    const ssize_t got = pread(opened.get(), buffer.data(), buffer.size(), 0);
+    const std::ptrdiff_t got = read_some(opened.get(), buffer);
     if (got < 0) return false;
     const std::string_view head(buffer.data(), static_cast<std::size_t>(got));
     const bool is_whole = head.size() < buffer.size();
-    const std::size_t size = is_whole ? head.size() : lseek(opened.get(), 0, SEEK_END);
+    const std::size_t size = is_whole ? head.size() : opened.size();
 
     if (Encoding::from_bom(head) || (may_be_wide(head) && is_converted(file.path))) {
       return copy(file.path, size);
@@ -118,8 +116,8 @@ class Surveyor {
       }
       file.kind = Kind::overlooked;
     } else if (minds_encoding_ && size <= kMaxFileSize) {
-      lseek(opened.get(), 0, SEEK_SET);
-      const std::string all = is_whole ? "" : read_all(opened.get(), file.path.text, kMaxFileSize);
+      const std::string all =
+          is_whole || !opened.seek(0) ? "" : read_all(opened.get(), file.path.text, kMaxFileSize);
       if (needs_copy(file.path, is_whole ? head : all)) return copy(file.path, size);
     }
     survey_.largest = std::max(survey_.largest, size);

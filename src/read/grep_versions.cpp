@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/quote.hpp"
 
 namespace hashline {
@@ -73,7 +73,7 @@ bool MatchedVersions::behind_symlink(const RepoPath& path) {
     RepoPath folder{path.text.substr(0, end)};
     if (plain_folders_.contains(folder)) continue;
     const auto status = stat_if_exists(absolute_path(repository_, folder));
-    if (status && S_ISLNK(status->st_mode)) return true;
+    if (status && status->is_symlink()) return true;
     plain_folders_.insert(std::move(folder));
   }
   return false;

@@ -6,7 +6,9 @@
 #include <functional>
 #include <thread>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
+#include "hashline/os/platform.hpp"
+#include "hashline/os/self.hpp"
 #include "hashline/text/quote.hpp"
 
 namespace hashline {
@@ -40,15 +42,15 @@ std::string draft_of(const std::string& index) {
 
 IndexCopy::IndexCopy(const StateDir& state, std::string_view purpose, const std::string& original) {
   const std::string folder = state.folder(purpose) + '/';
-  for (const std::string& left_over : names_in(folder)) unlink((folder + left_over).c_str());
+  for (const std::string& left_over : names_in(folder)) remove_file(folder + left_over);
   // A git that outlived a killed command may still write to that command's copy.
-  path_ = formatted("{}index-{}", folder, getpid());
+  path_ = formatted("{}index-{}", folder, own_process_id());
   // git never changes an index in place, so a link is as good as a copy.
   if (stat_if_exists(original)) link_or_copy(original, path_);
 }
 
 IndexCopy::~IndexCopy() {
-  unlink(path_.c_str());
+  remove_file(path_);
 }
 
 void wait_for_index(const std::string& index) {
@@ -62,7 +64,7 @@ IndexLock::IndexLock(const IndexSwap& swap) : swap_(swap) {
   const std::string lock = lock_of(swap.index);
   try {
     write_private_file(draft, kOwnLock);
-    chmod(draft.c_str(), 0644);  // In a shared repository, another user may have to recognise it.
+    set_permissions(draft, 0644);  // In a shared repository, another user may have to recognise it.
     retry_while_locked(lock, [&] {
       const bool locked = rename_without_replacing(draft, lock);
       if (!locked && errno != EEXIST) throw system_failure("create", lock);
@@ -83,21 +85,21 @@ bool IndexLock::index_is_unchanged() const {
 }
 
 void IndexLock::replace_index() const {
-  if (std::rename(swap_.copy.c_str(), swap_.index.c_str()) == 0) return;
+  if (rename_file(swap_.copy, swap_.index)) return;
 
   // GIT_INDEX_FILE may be on another file system.
   if (errno != EXDEV) throw system_failure("replace", swap_.index);
   const std::string draft = draft_of(swap_.index);
   link_or_copy(swap_.copy, draft);
-  if (std::rename(draft.c_str(), swap_.index.c_str()) != 0) {
+  if (!rename_file(draft, swap_.index)) {
     throw system_failure("replace", swap_.index);
   }
 }
 
 void release_own_index_lock(const IndexSwap& swap) {
-  unlink(draft_of(swap.index).c_str());
+  remove_file(draft_of(swap.index));
   const std::string lock = lock_of(swap.index);
-  if (file_holds(lock, kOwnLock)) unlink(lock.c_str());
+  if (file_holds(lock, kOwnLock)) remove_file(lock);
 }
 
 }  // namespace hashline

@@ -1,7 +1,7 @@
 #include "intent.hpp"
 
-#include <fcntl.h>
-
+#include "hashline/os/fd.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/packing.hpp"
 
 namespace hashline {
@@ -69,9 +69,11 @@ std::string pack_ids(const Intent& intent) {
 std::optional<Intent> IntentFile::load() {
   if (!state_.writable()) return std::nullopt;
   const std::string path = state_.path(kName);
-  file_ = Fd(open(path.c_str(), O_RDWR | O_CLOEXEC));
+  file_ = Fd::open(path, Opening::read_and_write);
+  char phase = 0;
+  if (!file_ || read_some(file_.get(), {&phase, 1}) != 1) return std::nullopt;
   Intent intent;
-  if (!file_ || read(file_.get(), &intent.phase, 1) != 1) return std::nullopt;
+  intent.phase = static_cast<Intent::Phase>(phase);
   if (intent.phase == Intent::Phase::idle || intent.phase == Intent::Phase{}) return std::nullopt;
 
   const std::string frames = read_all(file_.get(), path);
@@ -93,9 +95,8 @@ std::optional<Intent> IntentFile::load() {
 
 void IntentFile::write_at(std::size_t offset, std::string_view bytes) {
   const std::string path = state_.path(kName);
-  if (!file_) file_ = state_.open_file(path, O_RDWR);
-  if (!file_ || lseek(file_.get(), static_cast<off_t>(offset), SEEK_SET) < 0 ||
-      !write_all(file_.get(), bytes)) {
+  if (!file_) file_ = state_.open_file(path, Opening::read_and_write_or_create);
+  if (!file_ || !file_.seek(offset) || !write_all(file_.get(), bytes)) {
     throw system_failure("write", path);
   }
 }
@@ -120,7 +121,7 @@ void IntentFile::clear(Intent& intent) {
     advance(intent, Intent::Phase::idle);
   } catch (const Error&) {
     // Where files are copied on write, even an overwrite takes room.
-    unlink(state_.path(kName).c_str());
+    remove_file(state_.path(kName));
   }
 }
 

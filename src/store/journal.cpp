@@ -1,12 +1,11 @@
 #include "hashline/store/journal.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/fd.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/packing.hpp"
 #include "hashline/text/strings.hpp"
@@ -35,8 +34,8 @@ std::vector<std::uint64_t> closed_segments(const StateDir& state) {
 }
 
 std::uint64_t size_of(const std::string& path) {
-  const std::optional<struct stat> status = stat_if_exists(path);
-  return status ? static_cast<std::uint64_t>(status->st_size) : 0;
+  const std::optional<FileInfo> status = stat_if_exists(path);
+  return status ? status->size : 0;
 }
 
 /// A segment that is missing is empty. One that cannot be read must not pass for that.
@@ -55,14 +54,14 @@ std::uint64_t Journal::prepare() const {
 
   std::vector<std::uint64_t> numbers = closed_segments(state_);
   numbers.push_back(numbers.empty() ? 1 : numbers.back() + 1);
-  if (std::rename(open_segment.c_str(), segment_path(state_, numbers.back()).c_str()) != 0) {
+  if (!rename_file(open_segment, segment_path(state_, numbers.back()))) {
     throw system_failure("rename", open_segment);
   }
 
   std::uint64_t retained = 0;
   for (auto number = numbers.rbegin(); number != numbers.rend(); ++number) {
     const std::string path = segment_path(state_, *number);
-    if (retained >= kRetainedSize) unlink(path.c_str());
+    if (retained >= kRetainedSize) remove_file(path);
     // One huge edit must not push out all the others.
     retained += std::min<std::uint64_t>(size_of(path), kRetainedSize / 4);
   }
@@ -72,7 +71,7 @@ std::uint64_t Journal::prepare() const {
 void Journal::append(const EditRecord& edit) const {
   const std::string path = state_.path(kName);
   const std::string payload = pack_edit(edit);
-  const Fd file = state_.open_file(path, O_WRONLY | O_APPEND);
+  const Fd file = state_.open_file(path, Opening::append);
   if (!file || !write_frame(file.get(), payload)) {
     throw system_failure("write", path);
   }
@@ -84,7 +83,7 @@ bool Journal::reaches_past(std::uint64_t size) const {
 
 void Journal::truncate(std::uint64_t size) const {
   const std::string path = state_.path(kName);
-  if (reaches_past(size) && ::truncate(path.c_str(), static_cast<off_t>(size)) != 0) {
+  if (reaches_past(size) && !truncate_file(path, size)) {
     throw system_failure("truncate", path);
   }
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/store/worktree.hpp"
 #include "hashline/text/encoding.hpp"
 #include "hashline/text/quote.hpp"
@@ -158,7 +158,7 @@ std::optional<RepoPath> without_marks(const Repository& repository, const std::s
   const RepoPath path{folder + std::string(bare)};
   const auto status =
       bare == missing ? std::nullopt : stat_if_exists(absolute_path(repository, path));
-  return status && S_ISREG(status->st_mode) ? std::optional(path) : std::nullopt;
+  return status && status->is_file() ? std::optional(path) : std::nullopt;
 }
 
 std::optional<std::string> doubt_about(const Repository& repository, const RepoPath& path,

@@ -1,10 +1,9 @@
 #include "hashline/store/seen_store.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/fd.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/hash.hpp"
 #include "hashline/text/packing.hpp"
 
@@ -38,8 +37,8 @@ void SeenStore::store(std::size_t number, std::string bytes) {
   const std::string file = bucket_file(*state_, number);
   if (!stat_if_exists(file) && !state_->make_folder(kFolder)) return;
   // In place, which is several times faster than a rename; the checksum tells a torn write.
-  const Fd out = state_->open_file(file, O_WRONLY);
-  if (!out || !write_frame(out.get(), bytes)) unlink(file.c_str());
+  const Fd out = state_->open_file(file, Opening::overwrite);
+  if (!out || !write_frame(out.get(), bytes)) remove_file(file);
 }
 
 SeenLines& SeenStore::of(const RepoPath& path) {

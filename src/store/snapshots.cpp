@@ -1,13 +1,12 @@
 #include "hashline/store/snapshots.hpp"
 
-#include <fcntl.h>
-#include <malloc.h>
-
 #include <algorithm>
 #include <ctime>
 #include <tuple>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/fd.hpp"
+#include "hashline/os/files.hpp"
+#include "hashline/os/platform.hpp"
 #include "hashline/text/hash.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/packing.hpp"
@@ -36,9 +35,9 @@ bool Snapshots::wants(const RepoPath& path, const Version& version) const {
   const std::size_t size = version.text()->bytes().size();
   if (!state_.writable() || size > kLargestText) return false;
   const std::string file = file_of(state_, name_start(path) + version.id().hex());
-  const std::optional<struct stat> kept = stat_if_exists(file);
-  if (!kept || static_cast<std::size_t>(kept->st_size) != kFrameHeaderSize + size) return true;
-  utimensat(AT_FDCWD, file.c_str(), nullptr, 0);
+  const std::optional<FileInfo> kept = stat_if_exists(file);
+  if (!kept || kept->size != kFrameHeaderSize + size) return true;
+  touch_file(file);
   return false;
 }
 
@@ -49,11 +48,11 @@ void Snapshots::keep(const RepoPath& path, const Version& version) const {
   if (hash_bytes(file) % kCostBetweenPrunings < std::max(text.size(), kLeastCost)) {
     prune();
     // A server would otherwise keep the room that the listing took.
-    malloc_trim(0);
+    return_free_memory();
   }
   if (!state_.make_folder(kFolder)) return;
-  const Fd out = state_.open_file(file, O_WRONLY | O_TRUNC);
-  if (out && !write_frame(out.get(), text)) unlink(file.c_str());
+  const Fd out = state_.open_file(file, Opening::truncate);
+  if (out && !write_frame(out.get(), text)) remove_file(file);
 }
 
 TextPtr Snapshots::find(const RepoPath& path, const ObjectId& id) const {
@@ -76,18 +75,18 @@ std::vector<ObjectId> Snapshots::versions_of(const RepoPath& path) const {
 }
 
 void Snapshots::prune() const {
-  std::vector<std::tuple<std::time_t, std::size_t, std::string>> files;
+  std::vector<std::tuple<std::int64_t, std::size_t, std::string>> files;
   for (const std::string& name : names_in(state_.path(kFolder))) {
     std::string file = file_of(state_, name);
     if (const auto status = stat_if_exists(file)) {
-      files.emplace_back(status->st_mtime, status->st_size, std::move(file));
+      files.emplace_back(status->modified, status->size, std::move(file));
     }
   }
   std::ranges::sort(files, std::greater<>());
   std::size_t cost = 0;
   for (const auto& [time, size, file] : files) {
     cost += std::max(size, kLeastCost);
-    if (cost > kBudget) unlink(file.c_str());
+    if (cost > kBudget) remove_file(file);
   }
 }
 

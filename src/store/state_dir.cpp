@@ -1,25 +1,26 @@
 #include "hashline/store/state_dir.hpp"
 
-#include <fcntl.h>
-
 #include <cerrno>
 #include <filesystem>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
+#include "hashline/os/self.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 
 namespace hashline {
 namespace {
 
-constexpr mode_t kSharedFolder = S_ISGID | 0770;
-constexpr mode_t kSharedFile = 0660;
+constexpr std::uint32_t kGroupWrites = 0020;
+/// With the set-group-ID bit.
+constexpr std::uint32_t kSharedFolder = 02770;
+constexpr std::uint32_t kSharedFile = 0660;
 
 /// The values are git's: a word, a boolean, 1 or 2, or an octal mode.
 bool group_may_write(const Config& config) {
   const std::string value = to_lower(config.get("core.sharedrepository").value_or("umask"));
   if (const auto mode = parse_number(value, 8))
-    return *mode == 1 || *mode == 2 || (*mode & S_IWGRP) != 0;
+    return *mode == 1 || *mode == 2 || (*mode & kGroupWrites) != 0;
   return value != "umask" && value != "false" && value != "no" && value != "off" && !value.empty();
 }
 
@@ -28,23 +29,21 @@ bool group_may_write(const Config& config) {
 StateDir::StateDir(const Repository& repository)
     : path_(repository.git_dir() + "/hashline/"),
       shared_(group_may_write(repository.config())),
-      writable_(access(path_.c_str(), W_OK) == 0) {
+      writable_(can_write(path_)) {
   if (writable_ && shared_) share_what_is_there();
   if (writable_) return;
   // A full disk is no reason to edit without a record. It is reported when a record is due.
-  writable_ = make_one_folder(path_) ? access(path_.c_str(), W_OK) == 0
-                                     : errno == ENOSPC || errno == EDQUOT;
+  writable_ = make_one_folder(path_) ? can_write(path_) : errno == ENOSPC || errno == EDQUOT;
 }
 
 /// The repository may have been shared after the folder was made.
 void StateDir::share_what_is_there() const {
   namespace fs = std::filesystem;
-  const std::optional<struct stat> status = stat_if_exists(path_);
-  if (!status || (status->st_mode & S_IWGRP) != 0 || status->st_uid != geteuid()) return;
-  const gid_t group = stat_if_exists(path_ + "..").value_or(*status).st_gid;
+  const std::optional<FileInfo> status = stat_if_exists(path_);
+  if (!status || (status->permissions & kGroupWrites) != 0 || status->user != own_user()) return;
+  const std::uint32_t group = stat_if_exists(path_ + "..").value_or(*status).group;
   const auto share = [group](const fs::path& path, bool is_folder) {
-    if (chown(path.c_str(), static_cast<uid_t>(-1), group) != 0) return;
-    chmod(path.c_str(), is_folder ? kSharedFolder : kSharedFile);
+    if (set_group(path, group)) set_permissions(path, is_folder ? kSharedFolder : kSharedFile);
   };
   std::error_code unreadable;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path_, unreadable)) {
@@ -54,15 +53,15 @@ void StateDir::share_what_is_there() const {
 }
 
 void StateDir::check_access() const {
-  if (writable_ || access(parent_of(parent_of(path_)).c_str(), W_OK) != 0) return;
-  if (access(path_.c_str(), W_OK) == 0 || errno != EACCES) return;
+  if (writable_ || !can_write(parent_of(parent_of(path_)))) return;
+  if (can_write(path_) || errno != EACCES) return;
   throw Error(Code::fatal, system_failure("record the edit in", path_).what(),
               "set core.sharedRepository, and have its owner run 'git hashline log' once");
 }
 
-Fd StateDir::open_file(const std::string& path, int flags) const {
-  Fd file(open(path.c_str(), flags | O_CREAT | O_CLOEXEC, 0600));
-  if (file && shared_) fchmod(file.get(), kSharedFile);
+Fd StateDir::open_file(const std::string& path, Opening how) const {
+  Fd file = Fd::open(path, how);
+  if (file && shared_) file.set_permissions(kSharedFile);
   return file;
 }
 
@@ -72,8 +71,8 @@ std::string StateDir::path(std::string_view name) const {
 
 /// Another process may make it first.
 bool StateDir::make_one_folder(const std::string& path) const {
-  if (mkdir(path.c_str(), 0700) != 0) return errno == EEXIST;
-  if (shared_) chmod(path.c_str(), kSharedFolder);
+  if (!make_new_folder(path, 0700)) return errno == EEXIST;
+  if (shared_) set_permissions(path, kSharedFolder);
   return true;
 }
 

@@ -1,19 +1,18 @@
 #include "hashline/store/transaction.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <set>
 #include <tuple>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
+#include "hashline/os/platform.hpp"
+#include "hashline/os/staged_file.hpp"
 #include "hashline/store/journal.hpp"
 #include "hashline/store/worktree.hpp"
 #include "hashline/text/quote.hpp"
 #include "intent.hpp"
-#include "staged_file.hpp"
 
 namespace hashline {
 namespace {
@@ -65,7 +64,8 @@ class Executor {
   /// others.
   std::string scratch_stem(const std::string& folder) const {
     const bool hidden = state_.writable() && on_one_mount(state_.path(), folder) &&
-                        !has_default_acl(folder) && !has_default_acl(state_.path());
+                        access_lists_of(folder).inherited.empty() &&
+                        access_lists_of(state_.path()).inherited.empty();
     return formatted("{}.hashline-{}-{}", hidden ? state_.path() : folder + '/',
                      state_.writable() ? "scratch" : "unrecorded", intent_.files.size());
   }
@@ -92,7 +92,7 @@ class Executor {
 
   void prepare(const Transaction& transaction) {
     for (const std::string& folder : intent_.new_folders) {
-      if (mkdir(folder.c_str(), 0777) != 0 && errno != EEXIST) {
+      if (!make_new_folder(folder, 0777) && errno != EEXIST) {
         throw system_failure("create", folder);
       }
     }
@@ -130,7 +130,7 @@ class Executor {
       const Intent::File& file = intent_.files[index];
       const VersionPtr& before = transaction.files[index].before;
       if (before && file.backup.empty()) {
-        replaced_ = Fd(open(file.path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
+        replaced_ = hold_file(file.path);
       }
       if (!before) {
         replace(file);
@@ -159,7 +159,7 @@ class Executor {
       return true;
     }
     if (file_holds(file.staged, before)) {
-      unlink(file.staged.c_str());
+      remove_file(file.staged);
       return true;
     }
     if (!exchange_files(file.staged, file.path)) throw system_failure("restore", file.path);
@@ -168,11 +168,11 @@ class Executor {
 
   void replace(const Intent::File& file) const {
     if (!file.after) {
-      if (std::rename(file.path.c_str(), file.backup.c_str()) != 0) {
+      if (!rename_file(file.path, file.backup)) {
         throw system_failure("remove", file.path);
       }
     } else if (file.before) {
-      if (std::rename(file.staged.c_str(), file.path.c_str()) != 0) {
+      if (!rename_file(file.staged, file.path)) {
         throw system_failure("replace", file.path);
       }
     } else if (!rename_without_replacing(file.staged, file.path)) {
@@ -183,9 +183,9 @@ class Executor {
   }
 
   bool holds(const std::string& path, const std::optional<ObjectId>& id) const {
-    const std::optional<struct stat> status = stat_if_exists(path);
+    const std::optional<FileInfo> status = stat_if_exists(path);
     if (!status || !id) return !status && !id;
-    const auto bytes = S_ISREG(status->st_mode) ? read_if_readable(path) : std::nullopt;
+    const auto bytes = status->is_file() ? read_if_readable(path) : std::nullopt;
     return bytes && ObjectId::of_blob(*bytes, repository_.format()) == id;
   }
 
@@ -223,8 +223,8 @@ class Executor {
     if (!was_replaced(file) || !holds(file.path, file.after)) return;
     // `git clean` takes a folder that a removal left empty.
     if (!file.after) make_folders(parent_of(file.path));
-    const bool restored = file.before ? std::rename(file.backup.c_str(), file.path.c_str()) == 0
-                                      : unlink(file.path.c_str()) == 0;
+    const bool restored =
+        file.before ? rename_file(file.backup, file.path) : remove_file(file.path);
     if (!restored && errno != ENOENT) throw system_failure("restore", file.path);
   }
 
@@ -239,7 +239,7 @@ class Executor {
     remove_scratch();
     for (auto folder = intent_.new_folders.rbegin(); folder != intent_.new_folders.rend();
          ++folder) {
-      rmdir(folder->c_str());
+      remove_empty_folder(*folder);
     }
     record_.clear(intent_);
   }
@@ -257,7 +257,7 @@ class Executor {
       std::string folder = parent_of(file.path);
       while (!file.after && folder.size() > repository_.root().size() &&
              folder != repository_.start() && !has_own_permissions(folder) &&
-             (rmdir(folder.c_str()) == 0 || errno == ENOENT)) {
+             (remove_empty_folder(folder) || errno == ENOENT)) {
         folder = parent_of(folder);
       }
     }
@@ -266,14 +266,14 @@ class Executor {
 
   void remove_scratch_files() const {
     for (const Intent::File& file : intent_.files) {
-      if (!file.staged.empty()) unlink(file.staged.c_str());
-      if (!file.backup.empty()) unlink(file.backup.c_str());
+      if (!file.staged.empty()) remove_file(file.staged);
+      if (!file.backup.empty()) remove_file(file.backup);
     }
   }
 
   void remove_scratch() const {
     remove_scratch_files();
-    if (intent_.index) unlink(intent_.index->copy.c_str());
+    if (intent_.index) remove_file(intent_.index->copy);
   }
 
   const Repository& repository_;

@@ -1,14 +1,13 @@
 #include "hashline/store/worktree.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <climits>
 #include <cstdlib>
 #include <filesystem>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/fd.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
@@ -73,10 +72,10 @@ bool walk_down(const Repository& repository, const RepoPath& path, std::string_v
                   formatted("a name in {} is longer than {} bytes", in_quotes(given), NAME_MAX));
     }
     here.append("/").append(name);
-    const std::optional<struct stat> status = exists ? stat_if_exists(here) : std::nullopt;
+    const std::optional<FileInfo> status = exists ? stat_if_exists(here) : std::nullopt;
     exists = status.has_value();
-    if (exists && S_ISLNK(status->st_mode)) return false;
-    if (exists && S_ISDIR(status->st_mode) && stat_if_exists(here + "/.git")) {
+    if (exists && status->is_symlink()) return false;
+    if (exists && status->is_folder() && stat_if_exists(here + "/.git")) {
       throw outside(given, "in a nested repository", "run the command in " + in_quotes(here));
     }
   }
@@ -157,12 +156,12 @@ std::string absolute_path(const Repository& repository, const RepoPath& path) {
 std::optional<DiskFile> read_disk_file(const Repository& repository, const ConfinedPath& file,
                                        std::size_t limit) {
   const std::string path = absolute_path(repository, file.path);
-  const std::optional<struct stat> status = stat_if_exists(path);
+  const std::optional<FileInfo> status = stat_if_exists(path);
   if (!status) return std::nullopt;
-  if (!S_ISREG(status->st_mode)) {
+  if (!status->is_file()) {
     throw Error(Code::bad_request,
                 formatted("{} is {}", in_quotes(file.shown),
-                          S_ISDIR(status->st_mode) ? "a directory" : "not a regular file"));
+                          status->is_folder() ? "a directory" : "not a regular file"));
   }
   const auto refuse_above_limit = [&](std::size_t size) {
     if (size > limit) {
@@ -170,10 +169,10 @@ std::optional<DiskFile> read_disk_file(const Repository& repository, const Confi
                   formatted("{} is larger than {} MiB", in_quotes(file.shown), limit / kMiB));
     }
   };
-  refuse_above_limit(static_cast<std::size_t>(status->st_size));
-  const Fd opened(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC));
+  refuse_above_limit(status->size);
+  const Fd opened = Fd::open(path, Opening::read_no_symlink);
   if (!opened) throw system_failure("open", file.shown);
-  DiskFile disk{read_all(opened.get(), file.shown, limit), (status->st_mode & S_IXUSR) != 0};
+  DiskFile disk{read_all(opened.get(), file.shown, limit), status->is_executable()};
   refuse_above_limit(disk.bytes.size());
   return disk;
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/quote.hpp"
 
 namespace hashline {
@@ -59,13 +59,13 @@ std::optional<Document> load_document(LockedWorktree& locked, const ConfinedPath
   VersionCache& cache = locked.workspace().cache();
   if (const VersionCache::Entry* cached = cache.find(file.path)) {
     const std::string path = absolute_path(locked.repository(), file.path);
-    const std::optional<struct stat> status = stat_if_exists(path);
+    const std::optional<FileInfo> status = stat_if_exists(path);
     const Version& version = *cached->version;
     // Other bytes mean what the attributes say, and those may have changed.
     const bool speaks_for_itself = !version.encoding().converts() && version.is_utf8();
-    if (status && S_ISREG(status->st_mode) && speaks_for_itself &&
+    if (status && status->is_file() && speaks_for_itself &&
         file_holds(path, version.file_bytes())) {
-      return Document{cached->version, (status->st_mode & S_IXUSR) != 0};
+      return Document{cached->version, status->is_executable()};
     }
   }
   std::optional<Document> document = read_document(
@@ -104,10 +104,9 @@ Tree worktree_tree(LockedWorktree& locked) {
     try {
       const ConfinedPath file = confine(locked.repository(), path.text, locked.repository().root());
       if (file.path != path) return opaque_state();
-      const std::optional<struct stat> status =
+      const std::optional<FileInfo> status =
           stat_if_exists(absolute_path(locked.repository(), path));
-      return status && S_ISDIR(status->st_mode) ? FileState{}
-                                                : state_of(load_document(locked, file));
+      return status && status->is_folder() ? FileState{} : state_of(load_document(locked, file));
     } catch (const Error& error) {
       if (!error.is_refusal()) throw;
       return opaque_state();

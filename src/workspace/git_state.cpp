@@ -1,7 +1,7 @@
 #include "hashline/workspace/git_state.hpp"
 
 #include "hashline/git/past_filter.hpp"
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/store/worktree.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/quote.hpp"

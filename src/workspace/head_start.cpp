@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "hashline/git/index.hpp"
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 
 namespace hashline {
 

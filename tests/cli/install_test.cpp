@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
+#include "hashline/os/files.hpp"
 #include "hashline/render/prompt.hpp"
-#include "hashline/store/files.hpp"
 #include "hashline/text/format.hpp"
 #include "support/sandbox.hpp"
 
@@ -232,7 +232,7 @@ TEST(InstallAgent, WritesJsonInTheStyleOfTheFile) {
             "\t\t\"hashline\": {\r\n\t\t\t\"type\": \"stdio\",\r\n\t\t\t\"command\": "
             "\"git\",\r\n\t\t\t\"args\": [\r\n"
             "\t\t\t\t\"hashline\",\r\n\t\t\t\t\"mcp\"\r\n\t\t\t]\r\n\t\t}\r\n\t}\r\n}");
-  EXPECT_EQ(stat_if_exists(repo.path(".mcp.json"))->st_mode & 0777, 0600);
+  EXPECT_EQ(stat_if_exists(repo.path(".mcp.json"))->permissions & 0777, 0600);
 }
 
 TEST(InstallAgent, UpgradesAndTakesBackTheEntryOfAnEarlierRelease) {

@@ -2,7 +2,7 @@
 #include <regex>
 #include <set>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/error.hpp"
 #include "hashline/text/strings.hpp"
 #include "support/sandbox.hpp"
@@ -92,8 +92,9 @@ TEST(Manual, HasEveryRefusalCodeAndConfigKey) {
   EXPECT_EQ(matches(part(manual(), ".SH REFUSALS"), R"(^\.TP\n(.*))"), codes);
 
   const std::string key = R"((hashline\.[a-z]+))";
-  EXPECT_EQ(matches(to_lower(part(manual(), ".SH CONFIGURATION")), key),
-            matches(read_if_readable(project_file("src/ops/settings.cpp")).value(), '"' + key));
+  EXPECT_EQ(
+      matches(to_lower(part(manual(), ".SH CONFIGURATION")), key),
+      matches(read_if_readable(project_file("src/workspace/settings.cpp")).value(), '"' + key));
 }
 
 TEST(Manual, ItsRequestApplies) {

@@ -1,7 +1,7 @@
 #include <chrono>
 #include <thread>
 
-#include "hashline/store/lock.hpp"
+#include "hashline/os/lock.hpp"
 #include "hashline/text/strings.hpp"
 #include "support/sandbox.hpp"
 

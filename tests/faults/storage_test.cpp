@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "hashline/history/journal_query.hpp"
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/store/journal.hpp"
 #include "hashline/store/snapshots.hpp"
 #include "hashline/text/limits.hpp"
@@ -174,9 +174,9 @@ TEST_F(Storage, DamagedCachesAreForgottenAndNeverBelieved) {
 TEST_F(Storage, RecordsArePrivate) {
   box.write("a", "secret\n");
   box.edit("a", 1, 1, {"still secret"});
-  EXPECT_EQ(stat_if_exists(state.path())->st_mode & 077, 0U);
+  EXPECT_EQ(stat_if_exists(state.path())->permissions & 077, 0U);
   for (const fs::path& file : fs::recursive_directory_iterator(state.path())) {
-    EXPECT_EQ(stat_if_exists(file)->st_mode & 077, 0U) << file;
+    EXPECT_EQ(stat_if_exists(file)->permissions & 077, 0U) << file;
   }
 }
 

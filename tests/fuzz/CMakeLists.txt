@@ -29,8 +29,8 @@ endforeach()
 # the ordinary build.
 file(GLOB front_sources CONFIGURE_DEPENDS ${top}/src/mcp/*.cpp ${top}/src/store/worktree.cpp
   ${top}/src/diff/carry.cpp ${top}/src/patch/locator.cpp ${top}/src/patch/resolve.cpp
-  ${top}/src/patch/*_guard.cpp ${top}/src/syntax/brace_*.cpp ${top}/src/syntax/literals.cpp
-  ${top}/src/syntax/indentation_proof.cpp ${top}/src/syntax/logical_lines.cpp)
+  ${top}/src/patch/*_guard.cpp ${top}/src/patch/near_miss.cpp ${top}/src/syntax/lexers/*.cpp
+  ${top}/src/syntax/blame.cpp ${top}/src/syntax/check.cpp ${top}/src/syntax/lexer.cpp)
 add_library(front OBJECT ${front_sources})
 target_compile_definitions(front PRIVATE HASHLINE_VERSION="0")
 target_include_directories(front SYSTEM PRIVATE ${top}/build/grammars/include)

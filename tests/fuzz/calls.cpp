@@ -6,7 +6,7 @@
 
 #include "hashline/git/repository.hpp"
 #include "hashline/mcp/server.hpp"
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/strings.hpp"
 #include "targets.hpp"
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <map>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/limits.hpp"
 #include "targets.hpp"
 

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "hashline/store/files.hpp"
+#include "hashline/os/files.hpp"
 #include "hashline/text/error.hpp"
 #include "hashline/text/strings.hpp"
 

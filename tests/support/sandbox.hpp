@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "hashline/git/process.hpp"
+#include "hashline/os/process.hpp"
 
 namespace hashline::testing {
 

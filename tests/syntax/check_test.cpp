@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
+#include "hashline/os/files.hpp"
 #include "hashline/patch/resolve.hpp"
-#include "hashline/store/files.hpp"
 #include "hashline/text/format.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/strings.hpp"

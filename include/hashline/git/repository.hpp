@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "hashline/git/config.hpp"
-#include "hashline/git/process.hpp"
+#include "hashline/os/process.hpp"
 #include "hashline/text/error.hpp"
 #include "hashline/text/object_id.hpp"
 #include "hashline/text/repo_path.hpp"

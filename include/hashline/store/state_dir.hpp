@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "hashline/git/fd.hpp"
 #include "hashline/git/repository.hpp"
+#include "hashline/os/fd.hpp"
 
 namespace hashline {
 
@@ -20,8 +20,8 @@ class StateDir {
   /// Throws a fatal error when git could write here, but the folder is closed to this user.
   void check_access() const;
 
-  /// Opens the file at `path` with `flags`, and creates it if need be, as open(2) does.
-  Fd open_file(const std::string& path, int flags) const;
+  /// Opens the file at `path` as `Fd::open` does, with this folder's permissions.
+  Fd open_file(const std::string& path, Opening how) const;
 
   std::string path(std::string_view name = {}) const;
   /// The path of a subfolder or of this one, which is created if need be.

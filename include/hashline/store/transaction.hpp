@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "hashline/git/fd.hpp"
+#include "hashline/os/fd.hpp"
 #include "hashline/record/edit_record.hpp"
 #include "hashline/store/index_swap.hpp"
 #include "hashline/store/state_dir.hpp"
@@ -23,7 +23,7 @@ struct FileWrite {
   /// For a new file, the one whose mode and owner it takes, if any.
   std::optional<RepoPath> like;
   /// For a new file that is like no other; the umask applies.
-  mode_t permissions = 0666;
+  std::uint32_t permissions = 0666;
   /// For a file that takes another's mode: whether to make that executable, or not executable.
   std::optional<bool> executable;
 };

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "hashline/git/attributes.hpp"
+#include "hashline/os/lock.hpp"
 #include "hashline/store/journal.hpp"
-#include "hashline/store/lock.hpp"
 #include "hashline/store/seen_store.hpp"
 #include "hashline/store/snapshots.hpp"
 #include "hashline/workspace/head_start.hpp"

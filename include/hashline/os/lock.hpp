@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "hashline/git/fd.hpp"
+#include "hashline/os/fd.hpp"
 
 namespace hashline {
 

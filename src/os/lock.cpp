@@ -1,6 +1,5 @@
-#include "hashline/store/lock.hpp"
+#include "hashline/os/lock.hpp"
 
-#include <fcntl.h>
 #include <sys/file.h>
 
 #include <algorithm>
@@ -12,8 +11,7 @@
 
 namespace hashline {
 
-Lock::Lock(const std::string& directory)
-    : directory_(open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+Lock::Lock(const std::string& directory) : directory_(Fd::open(directory, Opening::folder)) {
   using namespace std::chrono_literals;
   if (!directory_) throw system_failure("open", directory);
   const auto deadline = std::chrono::steady_clock::now() + 30s;

@@ -1,9 +1,10 @@
-#include "hashline/git/process.hpp"
+#include "hashline/os/process.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -12,6 +13,7 @@
 #include <memory>
 #include <utility>
 
+#include "hashline/os/platform.hpp"
 #include "hashline/text/error.hpp"
 
 namespace hashline {
@@ -22,10 +24,10 @@ struct Pipe {
   Fd write_end;
 };
 
-Pipe make_pipe() {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw system_failure("create", "a pipe");
-  return {Fd(ends[0]), Fd(ends[1])};
+Pipe open_pipe() {
+  auto [read_end, write_end] = make_pipe();
+  if (!read_end) throw system_failure("create", "a pipe");
+  return {std::move(read_end), std::move(write_end)};
 }
 
 std::string_view name_of(std::string_view variable) {
@@ -94,9 +96,9 @@ void receive(Fd& from, std::string& into) {
 }  // namespace
 
 Process::Process(const Command& command) {
-  Pipe input = make_pipe();
-  Pipe output = make_pipe();
-  Pipe errors = make_pipe();
+  Pipe input = open_pipe();
+  Pipe output = open_pipe();
+  Pipe errors = open_pipe();
   pid_ = spawn(command, {input.read_end.get(), output.write_end.get(), errors.write_end.get()});
   input_ = std::move(input.write_end);
   output_ = std::move(output.read_end);

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "hashline/git/fd.hpp"
+#include "hashline/os/fd.hpp"
 
 namespace hashline {
 
@@ -53,7 +51,7 @@ class Process {
   void deliver();
   std::string take(std::size_t size, std::size_t skip);
 
-  pid_t pid_ = 0;
+  int pid_ = 0;
   Fd input_;
   Fd output_;
   Fd errors_;
