@@ -3,18 +3,19 @@
 #include <algorithm>
 #include <map>
 
-#include "file_planner.hpp"
 #include "hashline/os/files.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/workspace/page.hpp"
 #include "hashline/workspace/showing.hpp"
+#include "plan_file.hpp"
+#include "refusal_rows.hpp"
 
 namespace hashline {
 namespace {
 
 constexpr std::size_t kMostProblems = 5;
 
-struct Job {
+struct FileRequest {
   Request request;
   ConfinedPath file;
 };
@@ -47,9 +48,9 @@ void prefer_literal_path(Request& request, const PlanOptions& options) {
   request.tag.reset();
 }
 
-std::vector<Job> jobs_for(LockedWorktree& locked, std::vector<Request> requests,
-                          const PlanOptions& options) {
-  std::vector<Job> jobs;
+std::vector<FileRequest> jobs_for(LockedWorktree& locked, std::vector<Request> requests,
+                                  const PlanOptions& options) {
+  std::vector<FileRequest> jobs;
   std::map<RepoPath, std::size_t> by_path;
   for (Request& request : requests) {
     prefer_literal_path(request, options);
@@ -114,22 +115,22 @@ void check_new_paths(LockedWorktree& locked, const std::vector<PlannedFile>& pla
 
 std::vector<PlannedFile> plan_requests(LockedWorktree& locked, std::vector<Request> requests,
                                        const PlanOptions& options) {
-  const std::vector<Job> jobs = jobs_for(locked, std::move(requests), options);
+  const std::vector<FileRequest> jobs = jobs_for(locked, std::move(requests), options);
   std::vector<PlannedFile> planned;
   std::vector<Problem> problems;
-  std::map<const Job*, Request> corrected;
-  for (const Job& job : jobs) {
-    FilePlanner planner(locked, options, job.request, job.file);
+  std::map<const FileRequest*, Request> corrected;
+  for (const FileRequest& job : jobs) {
+    FileJob planning(locked, options, job.request, job.file);
     try {
-      planned.push_back(planner.plan());
+      planned.push_back(plan_file(planning));
     } catch (const Error& failure) {
       if (!failure.is_refusal()) throw;
       const auto* about_edit = dynamic_cast<const EditError*>(&failure);
       const bool names_edit = about_edit != nullptr && !job.request.edits.empty();
       problems.push_back({failure, job.file.shown,
                           names_edit ? std::optional(about_edit->edit) : std::nullopt,
-                          planner.excerpt_for(failure), planner.unseen_lines(failure)});
-      if (planner.retry()) corrected[&job] = *planner.retry();
+                          excerpt_for(planning, failure), unseen_lines(planning, failure)});
+      if (planning.retry) corrected[&job] = *planning.retry;
       if (problems.size() == kMostProblems) break;
     }
   }
@@ -140,7 +141,7 @@ std::vector<PlannedFile> plan_requests(LockedWorktree& locked, std::vector<Reque
 
   std::vector<Request> retry;
   if (planned.size() + corrected.size() == jobs.size()) {
-    for (const Job& job : jobs) {
+    for (const FileRequest& job : jobs) {
       retry.push_back(corrected.contains(&job) ? corrected[&job] : job.request);
     }
   }

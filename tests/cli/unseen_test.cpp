@@ -211,6 +211,16 @@ TEST(PartialRead, ABareAnchorMustHaveBeenShown) {
   EXPECT_EQ(repo.outcome(replace(header, anchor[40], anchor[40], {}), {"--agent=script"}), "ok");
 }
 
+TEST(PartialRead, AStaleRefusalDoesNotShowTheLineOfAMistypedAnchor) {
+  const Sandbox repo;
+  repo.write("a.txt", numbered_lines(50));
+  const auto [header, tag, anchor] = repo.view("a.txt", {"--agent=other"});
+  repo.view("a.txt", {"--lines=1-10"});
+  repo.write("a.txt", numbered_lines(51));
+  const std::string fresh = repo.apply(replace(header, anchor[40], anchor[40], {})).at("header");
+  EXPECT_EQ(repo.outcome(replace(fresh, anchor[40], anchor[40], {})), "unknown_anchor");
+}
+
 TEST(Scripts, WorkWithTagsOfTheirOwn) {
   const Sandbox repo;
   const auto header = [&] { return "a.txt#" + repo.git({"hash-object", "a.txt"}).substr(0, 6); };
