@@ -89,7 +89,8 @@ void decode_target(const Json& object, const std::optional<Header>& header_line,
 /// An edit's keys may stand in the request itself.
 void gather_loose_edit(Json& object) {
   if (!object.contains("old_range") && !object.contains("block") && !object.contains("loc")) {
-    return drop_fillers(object, {"new_lines", "content"});
+    drop_fillers(object, {"new_lines", "content"});
+    if (!object.contains("new_lines")) return;
   }
   if (object.contains("patch") || object.contains("edits")) return;
   Json edit;

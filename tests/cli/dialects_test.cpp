@@ -233,6 +233,9 @@ TEST(Envelope, NeverLetsATypoBecomeADeletion) {
     EXPECT_THAT(repo.hashline({"apply"}, R"({"path": "a.txt", "patch": [)" + edit + "]}").errors,
                 HasSubstr(cause));
   }
+  EXPECT_THAT(
+      repo.hashline({"apply"}, R"({"path": "a.txt", "block": "", "new_lines": "x"})").errors,
+      HasSubstr("needs exactly one of"));
   EXPECT_EQ(repo.read("a.txt"), "a\nb\n");
 }
 
