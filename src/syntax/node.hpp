@@ -3,6 +3,7 @@
 #include <tree_sitter/api.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <limits>
 #include <optional>

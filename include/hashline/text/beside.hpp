@@ -13,12 +13,4 @@ auto start_beside(std::size_t bytes, Work work) {
   return std::async(bytes >= kWorthAThread ? std::launch::async | lazily : lazily, std::move(work));
 }
 
-/// Likewise, or else at once. So the work is done when the result is dropped, at the latest.
-template <typename Work>
-std::future<void> do_beside(std::size_t bytes, Work work) {
-  std::future<void> done = start_beside(bytes, std::move(work));
-  if (done.wait_for(std::chrono::seconds(0)) == std::future_status::deferred) done.get();
-  return done;
-}
-
 }  // namespace hashline
