@@ -28,7 +28,7 @@ def slip(rng: random.Random, anchor: str) -> str:
 
 @dataclass
 class Trials:
-    """The hunks of real changes, sent with `--check` to a file that others fill up to its length."""
+    """Real hunks, sent with `--check` to a file that others fill up to its length."""
 
     box: Sandbox
     rng: random.Random = field(default_factory=lambda: random.Random(1))
@@ -76,7 +76,8 @@ class Trials:
         if self.rng.randrange(5) == 0:
             page = range(max(old.start - PAGE // 2, 0), old.stop + PAGE // 2)
             agent = f"part {self.tried.total()}"
-            self.box.hashline("read", f"--agent={agent}", f"--lines={page[0] + 1}-{page.stop}", path)
+            lines = f"--lines={page.start + 1}-{page.stop}"
+            self.box.hashline("read", f"--agent={agent}", lines, path)
             self.shown = set(page)
             for wrong, line in self.slips(ends):
                 outside = line is not None and line not in self.shown
@@ -101,7 +102,8 @@ class Trials:
 def is_plain(content: bytes | None) -> bool:
     """UTF-8 with a final newline, and nothing that another guard would refuse."""
     text = (content or b"").decode(errors="replace").replace("\r\n", "\n")
-    return text.endswith("\n") and all(c >= " " and c not in "\ufeff\ufffd" or c in "\t\n" for c in set(text))
+    odd = (c for c in set(text) if c in "\ufeff\ufffd" or (c < " " and c not in "\t\n"))
+    return text.endswith("\n") and not any(odd)
 
 
 def check(box: Sandbox, history: History, commits: int) -> bool:
