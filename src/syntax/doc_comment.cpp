@@ -1,6 +1,7 @@
 #include "doc_comment.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "hashline/text/strings.hpp"
 
@@ -98,9 +99,9 @@ std::size_t before_doc_comment(const Source& source, std::size_t top, std::size_
   if (!language.doc_is_attribute && defines_nothing(source, head)) return top;
 
   std::size_t start = top;
-  for (std::size_t below = top;
-       const std::optional<ByteRange> comment = comment_above(source, below);
-       below = comment->begin) {
+  std::size_t next = top;
+  while (const std::optional<ByteRange> comment = comment_above(source, next)) {
+    const std::size_t below = std::exchange(next, comment->begin);
     const std::string_view text =
         source.lines.bytes().substr(comment->begin, comment->end - comment->begin);
     const bool is_doc = takes_any || is_marked(language, text);
