@@ -53,7 +53,7 @@ const EditPtr& NewEdit::record() {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   EditRecord edit{.time = static_cast<std::uint64_t>(
                       std::chrono::duration_cast<std::chrono::seconds>(now).count()),
-                  .agent = locked_.workspace().settings().agent,
+                  .agent = locked_.workspace().settings().origin.agent,
                   .message = write_options_.message,
                   .place = write_options_.place,
                   .undoes = write_options_.undoes};

@@ -93,7 +93,7 @@ EditResult undo_edit(Workspace& workspace, const UndoOptions& options) {
       workspace, {.stage = options.stage, .commit = options.commit, .writer = Writer::other},
       [&](LockedWorktree& locked, WriteOptions& write_options) {
         JournalQuery journal(locked);
-        const EditPtr edit = choose_edit(journal, options, workspace.settings().agent);
+        const EditPtr edit = choose_edit(journal, options, workspace.settings().origin.agent);
         const bool staged = is_staged(locked, journal, edit);
         std::optional<std::vector<Transition>> transitions;
         if (edit->place == Place::worktree || !staged) {

@@ -41,7 +41,7 @@ Settings Settings::from(const Config& config) {
   settings.commit = config.get_bool("hashline.commit").value_or(false);
   settings.three_way = config.get_bool("hashline.threeway").value_or(false);
   settings.strict = config.get_bool("hashline.strict").value_or(false);
-  if (const char* agent = std::getenv("GIT_HASHLINE_AGENT")) settings.agent = agent;
+  if (const char* agent = std::getenv("GIT_HASHLINE_AGENT")) settings.origin.agent = agent;
   return settings;
 }
 

@@ -11,7 +11,8 @@ Workspace::Workspace(Repository repository, Settings settings, Caller caller, He
       caller_(caller),
       head_start_(std::move(head_start)),
       state_(repository_),
-      seen_store_(caller == Caller::command ? SeenStore(state_, settings_.agent) : SeenStore()) {}
+      seen_store_(caller == Caller::command ? SeenStore(state_, settings_.origin.agent)
+                                            : SeenStore()) {}
 
 void Workspace::tidy_up() {
   replaced_ = Fd();

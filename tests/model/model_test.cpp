@@ -45,7 +45,8 @@ class World {
     const Repository repository = Repository::discover(repo_.directory());
     for (const char* name : {"first", "second", "server"}) {
       const Caller caller = agents_.size() == 2 ? Caller::server : Caller::command;
-      agents_.push_back({std::make_unique<Workspace>(repository, Settings{.agent = name}, caller)});
+      agents_.push_back({std::make_unique<Workspace>(
+          repository, Settings{.origin = Origin{.agent = name}}, caller)});
     }
   }
 

@@ -5,6 +5,7 @@
 
 #include "hashline/git/config.hpp"
 #include "hashline/patch/guards.hpp"
+#include "hashline/record/origin.hpp"
 
 namespace hashline {
 
@@ -16,8 +17,8 @@ struct Settings {
   bool commit = false;
   bool three_way = false;
   bool strict = false;
-  /// From `GIT_HASHLINE_AGENT`; empty when the caller gives no name.
-  std::string agent;
+  /// Who the caller is, for the edits that it makes.
+  Origin origin;
   /// The most bytes in one answer. Only the server has a limit.
   std::size_t page_size = SIZE_MAX;
 
