@@ -43,7 +43,6 @@ Exit report(Context& context, const Result& result, const Report& described) {
 }
 
 Exit verify_index(Context& context) {
-  context.use(HeadStart::on_staged());
   const Verification result = verify_staged(context.workspace(), strictness_of(context),
                                             context.workspace().settings().syntax);
   return report(context, result, report_of(result));
@@ -63,7 +62,6 @@ Exit run_verify(Context& context) {
 }
 
 Exit run_export(Context& context) {
-  context.use(HeadStart::on_objects());
   context.out.write(format_export(export_edits(context.workspace(), context.args.operands())));
   return Exit::done;
 }
@@ -124,7 +122,6 @@ Exit run_hook(Context& context) {
   }
   // This program's own commits have their trailers already.
   if (inside_own_commit()) return Exit::done;
-  context.use(HeadStart::on_staged());
   if (is_merging(context.workspace().repository())) return Exit::done;
   // pre-commit passes no file where the project's `files` or `exclude` leaves it out.
   const std::string file =

@@ -45,7 +45,7 @@ Settings Context::settings(const Config& config) const {
 Workspace& Context::workspace() {
   if (!workspace_) {
     Settings chosen = settings();
-    workspace_.emplace(repository(), std::move(chosen), Caller::command, std::move(head_start_));
+    workspace_.emplace(repository(), std::move(chosen));
   }
   return *workspace_;
 }

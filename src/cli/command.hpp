@@ -29,8 +29,6 @@ class Context {
   void tidy_up() {
     if (workspace_) workspace_->tidy_up();
   }
-  /// Hands the workspace what was started before it, so this comes before all of the above.
-  void use(HeadStart head_start) { head_start_ = std::move(head_start); }
 
   bool json() const { return args.has("json"); }
   /// For text that agents read: it takes colour only from a terminal, never from git config.
@@ -44,7 +42,6 @@ class Context {
   Output& out;
 
  private:
-  HeadStart head_start_;
   std::optional<Repository> repository_;
   std::optional<Workspace> workspace_;
 };

@@ -29,11 +29,7 @@ Exit report(Context& context, const EditResult& result) {
 
 /// Before the input is waited for, so that a mistake in the call shows at once.
 void open_workspace(Context& context) {
-  const ParsedArgs& args = context.args;
-  args.at_most_one_of({"cached", "stage"});
-  if (args.has("cached") || args.has("stage") || args.has("commit")) {
-    context.use(HeadStart::on_objects());
-  }
+  context.args.at_most_one_of({"cached", "stage"});
   context.workspace();
 }
 
@@ -66,7 +62,6 @@ Exit run_write(Context& context) {
 Exit run_undo(Context& context) {
   const std::vector<std::string>& ids = context.args.operands();
   if (ids.size() > 1) throw usage_error("give at most one edit");
-  context.use(HeadStart::on_objects());
   const Settings& settings = context.workspace().settings();
   return report(context, undo_edit(context.workspace(),
                                    {ids.empty() ? std::nullopt : std::optional(ids.front()),

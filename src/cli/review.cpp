@@ -14,7 +14,6 @@ void start_pager(Context& context) {
 }
 
 Exit run_log(Context& context) {
-  context.use(HeadStart::on_objects());
   const ParsedArgs& args = context.args;
   args.at_most_one_of({"pending", "committed"});
   LogFilter filter{.paths = args.operands(), .agent = args.value("agent")};
@@ -44,7 +43,6 @@ Exit run_log(Context& context) {
 }
 
 Exit run_show(Context& context) {
-  context.use(HeadStart::on_objects());
   const std::vector<std::string>& ids = context.args.operands();
   if (ids.size() + (context.args.has("pending") ? 1 : 0) > 1) {
     throw usage_error("give one edit, or '--pending'");
@@ -69,12 +67,10 @@ Exit run_show(Context& context) {
 }
 
 Exit run_stage(Context& context) {
-  context.use(HeadStart::on_objects());
   return report_commit_result(context, stage_edits(context.workspace(), context.args.operands()));
 }
 
 Exit run_commit(Context& context) {
-  context.use(HeadStart::on_objects());
   const ParsedArgs& args = context.args;
   args.at_most_one_of({"each", "whole", "amend"});
   if (args.has("amend")) {

@@ -38,12 +38,6 @@ Repository Repository::discover(const std::string& directory) {
   return repository;
 }
 
-Repository Repository::presumed() {
-  Repository repository;
-  repository.layout_.root = repository.start_ = fs::current_path();
-  return repository;
-}
-
 void Repository::reload_config() {
   config_ = Config(output_of(ask_for_config(root(), environment_)));
   hooks_dir_.clear();

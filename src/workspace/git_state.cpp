@@ -26,16 +26,14 @@ std::optional<Document> document_if_file(GitState& git, const ConfinedPath& file
 
 }  // namespace
 
-GitState::GitState(const Repository& repository, HeadStart head_start)
+GitState::GitState(const Repository& repository)
     : repository_(repository),
-      head_start_(std::move(head_start)),
       index_stamp_(stamp_of(repository.index_file())),
       has_filter_drivers_(repository.config().has_section("filter")),
       attributes_(repository, repository.config().get_bool("core.sparsecheckout").value_or(false)
                                   ? AttributeReader::Index::consulted
                                   : AttributeReader::Index::skipped),
-      writer_(repository),
-      objects_(head_start_.take_objects()) {}
+      writer_(repository) {}
 
 ObjectReader& GitState::objects() {
   if (!objects_) objects_ = std::make_unique<ObjectReader>(repository_);
@@ -85,9 +83,7 @@ void GitState::expect_staged() {
 
 void GitState::glance_at_staged() {
   if (staged_ || comparing_) return;
-  const std::unique_ptr<Process> early = head_start_.take_staged(repository_, index_stamp_);
-  comparing_.emplace(early ? std::move(*early)
-                           : diff_index(repository_, "HEAD", repository_.index_file()));
+  comparing_.emplace(diff_index(repository_, "HEAD", repository_.index_file()));
 }
 
 const EntryChanges& GitState::staged() {

@@ -5,11 +5,10 @@
 
 namespace hashline {
 
-Workspace::Workspace(Repository repository, Settings settings, Caller caller, HeadStart head_start)
+Workspace::Workspace(Repository repository, Settings settings, Caller caller)
     : repository_(std::move(repository)),
       settings_(std::move(settings)),
       caller_(caller),
-      head_start_(std::move(head_start)),
       state_(repository_),
       seen_store_(caller == Caller::command ? SeenStore(state_, settings_.origin.agent)
                                             : SeenStore()) {}
@@ -45,7 +44,7 @@ LockedWorktree::~LockedWorktree() {
 GitState& LockedWorktree::git() {
   if (git_) return *git_;
   if (workspace_.caller_ == Caller::server) workspace_.repository_.reload_config();
-  git_ = std::make_unique<GitState>(repository(), std::move(workspace_.head_start_));
+  git_ = std::make_unique<GitState>(repository());
   return *git_;
 }
 

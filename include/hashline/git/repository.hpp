@@ -26,9 +26,6 @@ class Repository {
   /// Asks git about the current directory or, with no regard to the environment's repository, about
   /// `directory`. Throws a fatal error outside a worktree.
   static Repository discover(const std::string& directory = {});
-  /// The current directory, taken for the top of a worktree without asking. It can start git, and
-  /// knows nothing else.
-  static Repository presumed();
 
   const std::string& root() const { return layout_.root; }
   /// The directory that paths from users are relative to.

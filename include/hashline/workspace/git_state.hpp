@@ -8,7 +8,6 @@
 #include "hashline/git/index.hpp"
 #include "hashline/git/objects.hpp"
 #include "hashline/workspace/documents.hpp"
-#include "hashline/workspace/head_start.hpp"
 
 namespace hashline {
 
@@ -19,7 +18,7 @@ namespace hashline {
 /// does not depend on either. Only a filtered file goes through smudge and clean.
 class GitState {
  public:
-  explicit GitState(const Repository& repository, HeadStart head_start = {});
+  explicit GitState(const Repository& repository);
 
   /// Starts on the answers for these paths, so that git works while we do.
   void expect(const PathSet& paths);
@@ -81,7 +80,6 @@ class GitState {
   std::string worktree_bytes(const RepoPath& path, const FileState& file);
 
   const Repository& repository_;
-  HeadStart head_start_;
   std::string index_stamp_;
   bool has_filter_drivers_;
   AttributeReader attributes_;

@@ -9,7 +9,6 @@
 #include "hashline/store/journal.hpp"
 #include "hashline/store/seen_store.hpp"
 #include "hashline/store/snapshots.hpp"
-#include "hashline/workspace/head_start.hpp"
 #include "hashline/workspace/settings.hpp"
 #include "hashline/workspace/version_cache.hpp"
 
@@ -24,8 +23,7 @@ enum class Caller { command, server };
 /// One caller's view of one worktree. It may serve many operations, one at a time.
 class Workspace {
  public:
-  Workspace(Repository repository, Settings settings, Caller caller = Caller::command,
-            HeadStart head_start = {});
+  Workspace(Repository repository, Settings settings, Caller caller = Caller::command);
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
 
@@ -51,7 +49,6 @@ class Workspace {
   Repository repository_;
   Settings settings_;
   Caller caller_;
-  HeadStart head_start_;
   StateDir state_;
   SeenStore seen_store_;
   VersionCache cache_;
