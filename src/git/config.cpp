@@ -46,14 +46,6 @@ std::vector<Config::Setting> Config::section(std::string_view name) const {
   return found;
 }
 
-Config Config::from_file(std::string_view name) const {
-  const std::string origin = formatted("file:{}", name);
-  Config part;
-  std::ranges::copy_if(settings_, std::back_inserter(part.settings_),
-                       [&](const Setting& setting) { return setting.origin == origin; });
-  return part;
-}
-
 std::string config_variable(const ConfigOverrides& overrides) {
   std::vector<std::string> settings;
   if (const char* given = std::getenv("GIT_CONFIG_PARAMETERS"); given != nullptr && *given != 0) {

@@ -119,7 +119,7 @@ class GitProcesses : public ::testing::Test {
     box.set_variable("GIT_TRACE=" + box.outside("trace"));
   }
 
-  /// The git commands that the program starts.
+  /// The git commands that the program starts. They are sorted, since some run side by side.
   Words started_by(const Words& arguments, const std::string& input = {}) const {
     box.write(box.outside("trace"), "");
     box.succeed(arguments, input);
@@ -131,25 +131,27 @@ class GitProcesses : public ::testing::Test {
       line.remove_prefix(line.find(kMark) + kMark.size());
       commands.emplace_back(take_until(line, ' '));
     }
+    std::ranges::sort(commands);
     return commands;
   }
 
   Sandbox box;
 };
 
-TEST_F(GitProcesses, AReadOrAnEditStartsOne) {
+TEST_F(GitProcesses, AReadOrAnEditStartsTwo) {
   // Before it keeps a copy of a version, it asks whether the file is ignored.
-  EXPECT_EQ(started_by({"read", "a.txt"}), (Words{"config", "check-ignore"}));
-  EXPECT_EQ(started_by({"read", "a.txt"}), Words{"config"});
-  EXPECT_EQ(started_by({"apply"}, replace("a.txt", 1, 1, {"x"}).dump()), Words{"config"});
+  EXPECT_EQ(started_by({"read", "a.txt"}), (Words{"check-ignore", "config", "rev-parse"}));
+  EXPECT_EQ(started_by({"read", "a.txt"}), (Words{"config", "rev-parse"}));
+  EXPECT_EQ(started_by({"apply"}, replace("a.txt", 1, 1, {"x"}).dump()),
+            (Words{"config", "rev-parse"}));
 }
 
-TEST_F(GitProcesses, AHookStartsTwoForFilesThatAreStagedWhole) {
+TEST_F(GitProcesses, AHookStartsThreeForFilesThatAreStagedWhole) {
   box.edit("a.txt", 2, 2, {"x"});
   box.edit("a.txt", 7, 7, {"y"});
   box.git({"add", "a.txt"});
   box.write(box.outside("message"), "Subject\n");
-  const Words expected{"config", "diff-index"};
+  const Words expected{"config", "diff-index", "rev-parse"};
   EXPECT_EQ(started_by({"verify", "--strict"}), expected);
   EXPECT_EQ(started_by({"hook", "commit-msg", box.outside("message")}), expected);
   box.git({"commit", "--quiet", "--file", box.outside("message")});

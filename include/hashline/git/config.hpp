@@ -26,9 +26,6 @@ class Config {
   /// In the order in which they are set.
   std::vector<Setting> section(std::string_view name) const;
   bool has_section(std::string_view name) const { return !section(name).empty(); }
-  bool empty() const { return settings_.empty(); }
-  /// The part that stands in one file, by the name that git gives it.
-  Config from_file(std::string_view name) const;
 
  private:
   std::vector<Setting> settings_;
