@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include "command.hpp"
-#include "hashline/os/platform.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 
@@ -61,9 +60,6 @@ GrepOptions options_from(Context& context) {
 }
 
 Exit run(Context& context) {
-  // The threads that read ahead would queue for a single arena.
-  constexpr int kArenas = 8;
-  use_memory_arenas(kArenas);
   SearchQuery query = query_from(context.args);
   const GrepOptions options = options_from(context);
   const Style style = Context::answer_style();

@@ -76,12 +76,9 @@ void add_to(Unsearched& all, const Unsearched& more) {
 
 void Grep::search(Workspace& workspace, SearchQuery query, const FileFilter& wanted) {
   query.only_paths = options_.report == GrepReport::paths;
-  const bool shows_all =
-      options_.report == GrepReport::rows && options_.most_per_file > 0 && page_size_ == SIZE_MAX;
   const RowFormat format = options_.format.value_or(workspace.settings().format);
   Search search(workspace.repository(), std::move(query), wanted, summary.notes);
-  MatchedVersions versions(workspace.repository(), search,
-                           shows_all ? std::optional(format) : std::nullopt);
+  MatchedVersions versions(workspace.repository(), search);
   HitNotes shown(workspace);
   while (!summary.next) {
     std::optional<FileHits> found = versions.next(window());

@@ -31,30 +31,8 @@ void drop_phantom(const Lines& lines, std::vector<Hit>& hits) {
 
 }  // namespace
 
-MatchedVersions::MatchedVersions(const Repository& repository, Search& search,
-                                 std::optional<RowFormat> all_shown_as)
-    : repository_(repository), search_(search) {
-  if (!search.query().in_index && all_shown_as) {
-    ahead_.emplace(repository, *all_shown_as, [this] { return next_to_read(); });
-  }
-}
-
-std::optional<FoundFile> MatchedVersions::next_to_read() {
-  std::optional<FileHits> found = search_.next(window_);
-  if (!found) return std::nullopt;
-  FoundFile next{*std::move(found)};
-  if (!behind_symlink(next.found.path)) next.file = known_path(repository_, next.found.path);
-  return next;
-}
-
 std::optional<FileHits> MatchedVersions::next(const HitWindow& window) {
   window_ = window;
-  if (ahead_) {
-    std::optional<FoundFile> file = ahead_->next();
-    if (!file) return std::nullopt;
-    read_ahead_ = std::move(file->version);
-    return std::move(file->found);
-  }
   if (!search_.query().in_index || search_.query().only_paths) return search_.next(window);
   PathSet paths;
   while (std::optional<FileHits> found = search_.next(window)) {
@@ -91,7 +69,7 @@ VersionPtr MatchedVersions::matched(const ConfinedPath& file, std::vector<Hit>& 
   constexpr int kAttempts = 3;
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     if (attempt > 0) hits = search_.again(file.path, window_);
-    VersionPtr version = read_ahead_ ? std::exchange(read_ahead_, nullptr) : search_.load(file);
+    VersionPtr version = search_.load(file);
     if (!version) {
       hits.clear();
       return nullptr;

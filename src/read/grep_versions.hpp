@@ -3,7 +3,6 @@
 #include <deque>
 #include <optional>
 
-#include "grep_read_ahead.hpp"
 #include "grep_search.hpp"
 
 namespace hashline {
@@ -12,12 +11,10 @@ namespace hashline {
 /// this program at another, so git's lines are held against ours.
 class MatchedVersions {
  public:
-  /// `all_shown_as` is given where every file's version will be asked for, so they are read ahead.
-  MatchedVersions(const Repository& repository, Search& search,
-                  std::optional<RowFormat> all_shown_as);
+  MatchedVersions(const Repository& repository, Search& search)
+      : repository_(repository), search_(search) {}
 
-  /// The search's next file. `window` must be the same for all files of the index, and for all that
-  /// are read ahead.
+  /// The search's next file. `window` must be the same for all files of the index.
   std::optional<FileHits> next(const HitWindow& window);
   /// Throws `outside_worktree` for a tracked file whose folder has become a symlink.
   ConfinedPath confined(const RepoPath& path);
@@ -27,7 +24,6 @@ class MatchedVersions {
 
  private:
   bool behind_symlink(const RepoPath& path);
-  std::optional<FoundFile> next_to_read();
 
   const Repository& repository_;
   Search& search_;
@@ -35,9 +31,6 @@ class MatchedVersions {
   /// Only in a search of the index, whose files are all found first and looked up at once.
   std::deque<FileHits> found_in_index_;
   PathSet plain_folders_;
-  std::optional<ReadAhead> ahead_;
-  /// Of the last file, until it is asked for.
-  VersionPtr read_ahead_;
 };
 
 }  // namespace hashline

@@ -264,7 +264,6 @@ TEST(Grep, ALongSearchShowsWhatAShortOneDoes) {
   const Sandbox repo;
   repo.write(".gitattributes", "latin working-tree-encoding=ISO-8859-1\n");
   for (int file = 100; file < 500; ++file) {
-    // Together they hold more than is read ahead.
     repo.write(formatted("first/{}", file), formatted("hit {}\n{:{}}\n", file, "", 40 * file));
   }
   repo.write("odd/large", "hit\n" + numbered_lines(120'000));
@@ -284,22 +283,6 @@ TEST(Grep, ALongSearchShowsWhatAShortOneDoes) {
   const Finished all = repo.hashline({"grep", "hit"});
   EXPECT_EQ(all.output, repo.succeed(read) + odd.output);
   EXPECT_EQ(all.errors, odd.errors);
-}
-
-TEST(Grep, AFileThatChangesBeforeItIsReadAheadIsSearchedAgain) {
-  const Sandbox repo;
-  for (int file = 100; file < 200; ++file) repo.write(std::to_string(file), "hit\nother\n");
-  Workspace workspace(Repository::discover(repo.directory()), {});
-  Words shown;
-  Grep grep({}, SIZE_MAX, [&](const FileMatches& matches) {
-    // Once git has printed the next file, this one's hits are those of before.
-    if (matches.excerpt.file.shown == "131") repo.write("132", "other\nhit again\n");
-    shown.emplace_back(matches.excerpt.version->lines().text(matches.lines.at(0)));
-  });
-  grep.search(workspace, {.patterns = {"hit"}});
-  Words expected(100, "hit");
-  expected[32] = "hit again";
-  EXPECT_EQ(shown, expected);
 }
 
 TEST(Prompt, ExamplesRunAsWritten) {
