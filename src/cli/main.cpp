@@ -5,7 +5,6 @@
 
 #include "command.hpp"
 #include "hashline/os/fd.hpp"
-#include "hashline/os/platform.hpp"
 #include "hashline/os/self.hpp"
 #include "hashline/render/json.hpp"
 #include "hashline/text/quote.hpp"
@@ -142,8 +141,6 @@ class Invocation {
 
 int main(int argc, char** argv) {
   hashline::prepare_process();
-  // A helper thread then reuses the memory that this one has freed.
-  hashline::use_memory_arenas(1);
   // Unwinding needs memory too. The next command finishes a transaction that this cuts short.
   std::set_new_handler([] {
     hashline::cli::write_error("fatal: out of memory\n");

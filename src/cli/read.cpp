@@ -1,5 +1,3 @@
-#include <future>
-
 #include "command.hpp"
 #include "hashline/render/json.hpp"
 #include "hashline/text/quote.hpp"
@@ -8,11 +6,6 @@ namespace hashline::cli {
 namespace {
 
 void print(Context& context, const ReadResult& result) {
-  // Copies of new versions are stored while the rows are printed.
-  std::future<void> storing;
-  if (context.workspace().has_versions_to_keep()) {
-    storing = std::async(std::launch::async, [&context] { context.tidy_up(); });
-  }
   if (context.json()) {
     write_json(result, context.out.sink());
   } else {

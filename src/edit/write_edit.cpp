@@ -54,19 +54,10 @@ void add_writes(const PlannedFile& file, std::vector<FileWrite>& writes) {
 
 void write(LockedWorktree& locked, Place place, NewEdit& edit, std::optional<IndexSwap> index) {
   Transaction transaction{.index = std::move(index), .edit = [&edit] { return edit.record(); }};
-  std::size_t size = 0;
   for (const PlannedFile* file : edit.files()) {
-    size += file->after ? file->after->file_bytes().size() : 0;
     keep_start_of_chain(locked, *file);
     if (place == Place::worktree) add_writes(*file, transaction.files);
   }
-  // The answer needs the new anchors.
-  const auto anchored = start_beside(size, [&edit] {
-    for (const PlannedFile* file : edit.files()) {
-      if (file->after) file->after->anchors();
-    }
-  });
-  transaction.meanwhile = [&anchored] { anchored.wait(); };
   Workspace& workspace = locked.workspace();
   workspace.hold_replaced(commit_transaction(locked.repository(), workspace.state(), transaction));
 }

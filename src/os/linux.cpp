@@ -106,10 +106,6 @@ std::optional<ProcessInfo> process_info(std::uint64_t process) {
   return info;
 }
 
-void use_memory_arenas(int count) {
-  mallopt(M_ARENA_MAX, count);
-}
-
 void return_free_memory() {
   malloc_trim(0);
 }

@@ -67,8 +67,6 @@ std::optional<ProcessInfo> process_info(std::uint64_t process) {
   return info;
 }
 
-void use_memory_arenas(int /*count*/) {}
-
 void return_free_memory() {}
 
 }  // namespace hashline

@@ -122,12 +122,8 @@ FileView view_file(LockedWorktree& locked, const std::string& path, const ReadOp
   if (options.with_status) add_status(locked, view);
 
   view.shown_before = locked.seen_store().of(view.excerpt.file.path);
-  auto noted = start_beside(document->version->file_bytes().size(), [&] {
-    note_shown(locked, view.excerpt, SeenLines::Occasion::read,
-               view.outline ? kLongestSignature : view.longest_row);
-  });
-  if (view.excerpt.format != RowFormat::line) document->version->anchors();
-  noted.get();
+  note_shown(locked, view.excerpt, SeenLines::Occasion::read,
+             view.outline ? kLongestSignature : view.longest_row);
   return view;
 }
 

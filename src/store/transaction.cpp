@@ -117,7 +117,6 @@ class Executor {
       file.after = write.after->id();
     }
     if (state_.writable() && transaction.edit) Journal(state_).append(*transaction.edit());
-    if (transaction.meanwhile) transaction.meanwhile();
     sync();
   }
 

@@ -6,14 +6,18 @@ Version::Version(TextPtr text, ObjectFormat format, Encoding encoding, std::stri
     : text_(std::move(text)),
       encoding_(std::move(encoding)),
       encoded_(std::move(encoded)),
-      id_(start_beside(file_bytes().size(), [bytes = file_bytes(), format] {
-        return ObjectId::of_blob(bytes, format);
-      })) {}
+      format_(format) {}
 
 Version::Version(TextPtr text, ObjectId id, Encoding encoding)
     : text_(std::move(text)),
       encoding_(std::move(encoding)),
-      id_(start_beside(0, [known = std::move(id)] { return known; })) {}
+      format_(id.format()),
+      id_(std::move(id)) {}
+
+const ObjectId& Version::id() const {
+  if (!id_) id_ = ObjectId::of_blob(file_bytes(), format_);
+  return *id_;
+}
 
 bool Version::is_utf8() const {
   if (!is_utf8_) is_utf8_ = hashline::is_utf8(text_->bytes());
@@ -21,7 +25,6 @@ bool Version::is_utf8() const {
 }
 
 const Anchors& Version::anchors() const {
-  const std::scoped_lock lock(anchoring_);
   if (!anchors_) anchors_.emplace(lines());
   return *anchors_;
 }

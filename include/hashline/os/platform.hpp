@@ -53,8 +53,7 @@ struct ProcessInfo {
 /// Nothing where there is no such process.
 std::optional<ProcessInfo> process_info(std::uint64_t process);
 
-// Hints to the allocator.
-void use_memory_arenas(int count);
+/// A hint to the allocator.
 void return_free_memory();
 
 }  // namespace hashline

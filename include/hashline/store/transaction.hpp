@@ -31,10 +31,8 @@ struct FileWrite {
 struct Transaction {
   std::vector<FileWrite> files;
   std::optional<IndexSwap> index;
-  /// Gives the journal's entry. It is called late, so that IDs can be hashed meanwhile.
+  /// Gives the journal's entry.
   std::function<EditPtr()> edit;
-  /// Work to do while the disk takes the new content.
-  std::function<void()> meanwhile;
 };
 
 /// Thrown when someone else changed the index first. Starting over may well succeed.

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <future>
 #include <memory>
-#include <mutex>
 #include <optional>
 
 #include "hashline/text/anchors.hpp"
-#include "hashline/text/beside.hpp"
 #include "hashline/text/encoding.hpp"
 #include "hashline/text/object_id.hpp"
 #include "hashline/text/text.hpp"
@@ -27,7 +24,7 @@ class Version {
   const Lines& lines() const { return text_->lines(); }
   const Encoding& encoding() const { return encoding_; }
   std::string_view file_bytes() const { return encoding_.converts() ? encoded_ : text_->bytes(); }
-  const ObjectId& id() const { return id_.get(); }
+  const ObjectId& id() const;
   const Anchors& anchors() const;
   bool is_utf8() const;
 
@@ -35,10 +32,11 @@ class Version {
   TextPtr text_;
   Encoding encoding_;
   std::string encoded_;
-  mutable std::mutex anchoring_;
+  ObjectFormat format_;
+  // Worked out on first use.
   mutable std::optional<Anchors> anchors_;
   mutable std::optional<bool> is_utf8_;
-  std::shared_future<ObjectId> id_;  // Last, so that it is waited for before the bytes go.
+  mutable std::optional<ObjectId> id_;
 };
 
 using VersionPtr = std::shared_ptr<const Version>;

@@ -39,7 +39,6 @@ class Workspace {
   void hold_replaced(Fd file) { replaced_ = std::move(file); }
   /// Has `tidy_up` add a version to the snapshots, unless git ignores its file.
   void keep_later(const RepoPath& path, VersionPtr version) { to_keep_[path] = std::move(version); }
-  bool has_versions_to_keep() const { return !to_keep_.empty(); }
   /// Does what could wait until the caller had its answer. Call it before the process ends.
   void tidy_up();
 
