@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "hashline/os/fd.hpp"
-#include "hashline/os/platform.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/strings.hpp"
 #include "options.hpp"
@@ -28,11 +27,6 @@ void Output::write(std::string_view text) {
 
 void Output::deliver(std::string_view text) {
   if (pager_) return pager_->send(text);
-  // Each time a pipe fills, this process sleeps until the reader has woken.
-  constexpr std::size_t kUsualPipeSize = std::size_t{64} * 1024;
-  if (delivered_ <= kUsualPipeSize && delivered_ + text.size() > kUsualPipeSize) {
-    widen_pipe(kStandardOutput);
-  }
   delivered_ += text.size();
   if (write_all(kStandardOutput, text)) return;
   broken_ = errno == EPIPE;

@@ -12,7 +12,6 @@
 #include <thread>
 
 #include "hashline/text/error.hpp"
-#include "hashline/text/pages.hpp"
 
 namespace hashline {
 
@@ -132,8 +131,8 @@ std::string read_all(int descriptor, std::string_view name, std::size_t limit) {
   constexpr std::size_t kFirstGuess = 4096;
   struct stat status {};
   const bool sized = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
-  auto bytes = zeroed<std::string>(
-      std::min(sized ? static_cast<std::size_t>(status.st_size) : kFirstGuess, limit) + 1);
+  std::string bytes(
+      std::min(sized ? static_cast<std::size_t>(status.st_size) : kFirstGuess, limit) + 1, '\0');
   std::size_t size = 0;
   while (size <= limit) {
     if (size == bytes.size()) bytes.resize(std::min(2 * size, limit + 1));

@@ -11,7 +11,6 @@
 #include "hashline/os/files.hpp"
 #include "hashline/os/platform.hpp"
 #include "hashline/text/format.hpp"
-#include "hashline/text/limits.hpp"
 #include "hashline/text/strings.hpp"
 
 namespace hashline {
@@ -88,10 +87,6 @@ std::array<Fd, 2> make_pipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) ends = {-1, -1};
   return {Fd(ends[0]), Fd(ends[1])};
-}
-
-void widen_pipe(int descriptor) {
-  fcntl(descriptor, F_SETPIPE_SZ, static_cast<int>(kMiB));
 }
 
 std::optional<ProcessInfo> process_info(std::uint64_t process) {

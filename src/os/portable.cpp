@@ -52,8 +52,6 @@ std::array<Fd, 2> make_pipe() {
   return {Fd(ends[0]), Fd(ends[1])};
 }
 
-void widen_pipe(int /*descriptor*/) {}
-
 /// ps joins the arguments with spaces, so one that holds a space comes back as several.
 std::optional<ProcessInfo> process_info(std::uint64_t process) {
   Command command;

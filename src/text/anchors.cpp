@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "hashline/text/pages.hpp"
 #include "hashline/text/strings.hpp"
 
 namespace hashline {
@@ -86,10 +85,10 @@ class Rounds {
  public:
   Rounds(const Lines& lines, std::uint32_t width)
       : mask_(UINT32_MAX >> (4 * (kLongestWidth - width))),
-        hashes_(zeroed<decltype(hashes_)>(lines.size() + 2 * kWidestContext)),
-        anchors_(zeroed<decltype(anchors_)>(lines.size())),
+        hashes_(lines.size() + 2 * kWidestContext),
+        anchors_(lines.size()),
         waiting_(lines.size()),
-        slots_(zeroed<decltype(slots_)>(mask_ / kSlotsPerWord + 1)) {
+        slots_(mask_ / kSlotsPerWord + 1) {
     for (std::size_t line = 0; line < lines.size(); ++line) {
       const std::string_view text = lines.text(line);
       hashes_[line + kWidestContext] =

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "hashline/text/pages.hpp"
-
 namespace hashline {
 namespace {
 
@@ -163,7 +161,8 @@ bool hunks_fit(const Lines& before, const Lines& after, std::span<const Splice> 
 std::string apply_splices(std::string_view bytes, std::span<const Splice> splices) {
   std::size_t size = bytes.size();
   for (const Splice& splice : splices) size += splice.inserted.size() - splice.removed.size();
-  auto result = with_room_for<std::string>(size);
+  std::string result;
+  result.reserve(size);
   std::size_t done = 0;
   for (const Splice& splice : splices) {
     result.append(bytes.substr(done, splice.offset - done)).append(splice.inserted);

@@ -43,8 +43,6 @@ AccessLists access_lists_of(const std::string& folder);
 
 /// Its read and its write end; empty ones on failure.
 std::array<Fd, 2> make_pipe();
-/// A hint that much will be written.
-void widen_pipe(int descriptor);
 
 struct ProcessInfo {
   std::uint64_t parent = 0;
