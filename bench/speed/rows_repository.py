@@ -14,6 +14,7 @@ from speed.servers import McpServer
 COMMON_WORD = "return"
 IDLE_HOOK = """#!/bin/sh
 git diff-index --cached HEAD >/dev/null &
+git rev-parse --git-dir >/dev/null &
 git config --list >/dev/null
 wait
 exec git-hashline --version >/dev/null
