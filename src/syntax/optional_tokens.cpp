@@ -1,5 +1,7 @@
 // The commas, semicolons and brackets that a formatter may add or drop.
 
+#include <algorithm>
+
 #include "tokens.hpp"
 #include "words.hpp"
 
@@ -12,12 +14,34 @@ using Role = Token::Role;
 /// How the start of a statement, and each end of the file, is spelt in the sets below.
 constexpr std::string_view kStatement = "\n";
 
+/// JavaScript's operators, from those that bind least. A shift counts as two comparisons.
+constexpr Words kOperators[] = {"= => ? : yield",
+                                "??",
+                                "||",
+                                "&&",
+                                "|",
+                                "^",
+                                "&",
+                                "== != === !==",
+                                "< > <= >= in instanceof as satisfies",
+                                "+ -",
+                                "* / %"};
+constexpr std::size_t kSums = 9;
+constexpr std::size_t kNoOperator = std::size(kOperators);
+
+std::size_t precedence(std::string_view token) {
+  return std::ranges::find_if(kOperators, [&](Words words) { return words.has(token); }) -
+         kOperators;
+}
+
 /// An open bracket, and what stands directly inside it.
 struct Bracket {
   std::size_t at = 0;
   std::size_t commas = 0;
   bool has_semicolon = false;
   bool has_arrow = false;
+  /// In JavaScript, the lowest precedence.
+  std::size_t loosest = kNoOperator;
   /// Where its latest statement starts.
   std::size_t statement = 0;
 };
@@ -44,6 +68,9 @@ class Marker {
       const std::string_view here = text(at);
       if (here == kStatement) open_.back().statement = at + 1;
       if (here == "=>") open_.back().has_arrow = true;
+      if (is_script_ && enclosing() == "(") {
+        open_.back().loosest = std::min(open_.back().loosest, precedence(here));
+      }
       if (here == "return" && !needs_semicolons_ && !is_python_) mark_bare_return(at);
       if (here.size() != 1) continue;
       if (here == "(" || here == "[" || here == "{") {
@@ -148,11 +175,33 @@ class Marker {
       if (next == "=>" && closer == bracket.at + 2) return true;
       if (first == "<" && text(closer - 1) == ">" && Words("&& || ?").has(previous)) return true;
       if (first == "{" && previous == "=>") return false;
+      if (repeats_precedence(bracket, closer)) return true;
     }
-    if (Words("if while switch match in").has(previous)) return next == "{" && !is_script_;
-    if (!Words("= := => ( [ , : ? return throw yield").has(previous)) return false;
+    if (Words("if while switch match in range").has(previous)) return next == "{" && !is_script_;
+    if (!Words("= := => ( [ , : ? ... return throw yield").has(previous)) return false;
+    return ends_expression(closer);
+  }
+
+  bool ends_expression(std::size_t at) const {
+    const std::string_view next = text(at + 1);
     return Words("; , ) ] } : \n").has(next) ||
-           (!needs_semicolons_ && ends_line(closer) && is_name_byte(next[0]));
+           (!needs_semicolons_ && ends_line(at) && is_name_byte(next[0]) &&
+            precedence(next) == kNoOperator);
+  }
+
+  /// Prettier adds the parentheses in `(a && b) || c`, and drops those in `(a * b) + c`.
+  bool repeats_precedence(const Bracket& bracket, std::size_t closer) const {
+    const std::string_view previous = text(bracket.at - 1);
+    const std::size_t left = precedence(previous);
+    const std::size_t right = precedence(text(closer + 1));
+    // After `>` they may call a generic function, and `-` may have no left operand.
+    const bool is_left_looser =
+        Words("( [ , return").has(previous) ||
+        (left < bracket.loosest && previous != ">" && (left < kSums || is_operand(bracket.at - 2)));
+    const bool is_right_looser = ends_expression(closer) || right < bracket.loosest ||
+                                 (right == bracket.loosest && right >= kSums &&
+                                  right != kNoOperator && text(closer + 2) != "*");
+    return is_left_looser && is_right_looser && bracket.loosest > 0 && text(closer + 1) != "=>";
   }
 
   bool only_wraps_python(const Bracket& bracket, std::string_view previous,

@@ -207,7 +207,8 @@ class Aligner {
       // Lines that start alike are paired in order, from each end.
       for (std::size_t index = 0; index < std::min(olds.size(), news.size()); ++index) {
         add(olds[index], news[index]);
-        if (olds.size() != news.size()) add(olds.rbegin()[index], news.rbegin()[index]);
+        if (olds.size() != news.size())
+          add(olds[olds.size() - 1 - index], news[news.size() - 1 - index]);
       }
     }
     return found;

@@ -80,6 +80,11 @@ class Tokenizer {
     for (const Literal& literal : literals) {
       const std::size_t begin = origin + literal.begin;
       if (begin < at) continue;
+      if (is_script_ && begin > at && is_jsx_space(text_.substr(begin - 1, 5))) {
+        code(at, begin - 1);
+        at = begin + 4;
+        continue;
+      }
       code(at, begin);
       at = origin + literal.end;
       const std::string_view text = text_.substr(begin, at - begin);
@@ -96,6 +101,12 @@ class Tokenizer {
       }
     }
     code(at, end);
+  }
+
+  /// Prettier writes it for a space at the end of a line.
+  bool is_jsx_space(std::string_view text) const {
+    return (text == "{\" \"}" || text == "{' '}") &&
+           !text_.substr(0, position_of(text)).ends_with('=');
   }
 
   std::size_t position_of(std::string_view piece) const { return piece.data() - text_.data(); }
@@ -123,7 +134,7 @@ class Tokenizer {
   void code(std::size_t at, std::size_t end) {
     while (at < end) {
       if (static constexpr Bytes kSpace = " \t\f\v\r\n"; kSpace.has(text_[at])) {
-        if (text_[at++] == '\n' && brackets_ <= 0 && last_ != "\\") starts_line_ = true;
+        if (text_[at++] == '\n' && brackets_ == 0 && last_ != "\\") starts_line_ = true;
         continue;
       }
       const std::string_view text = first_token(text_.substr(at, end - at));
@@ -133,11 +144,13 @@ class Tokenizer {
         continue;
       }
       start_statement(text);
+      const std::string_view previous = last_;
       Token& token = add(Kind::code, text);
       if (!lexed_) continue;
       if (text[0] >= '0' && text[0] <= '9' && margin_ != Margin::shell && margin_ != Margin::yaml) {
         respell(token, to_lower(text));
       }
+      count_brackets(text, previous);
       follow_statement(text);
     }
   }
@@ -153,6 +166,11 @@ class Tokenizer {
       ++size;
     }
     if (size > 0 || !lexed_) return rest.substr(0, std::max<std::size_t>(size, 1));
+    if (is_script_ && Bytes("=!.?").has(rest[0])) {
+      for (const std::string_view mark : {"===", "!==", "...", "??", "?."}) {
+        if (rest.starts_with(mark)) return rest.substr(0, mark.size());
+      }
+    }
     const std::string_view two = rest.substr(0, 2);
     const bool is_pair = two.size() == 2 && Bytes("=>+-&|:").has(two[1]) &&
                          (Words("== != <= >= => -> :=").has(two) ||
@@ -187,16 +205,21 @@ class Tokenizer {
     columns_.push_back(column);
   }
 
+  /// Inside brackets, a line break starts no statement. YAML's open only at the start of a value.
+  void count_brackets(std::string_view text, std::string_view previous) {
+    if (margin_ == Margin::python) {
+      if (Bytes("([{").has(text[0])) ++brackets_;
+      if (Bytes(")]}").has(text[0]) && brackets_ > 0) --brackets_;
+    } else if (margin_ == Margin::yaml &&
+               (brackets_ > 0 || previous.empty() || Words(": -").has(previous))) {
+      if (text == "[" || text == "{") ++brackets_;
+      if ((text == "]" || text == "}") && brackets_ > 0) --brackets_;
+    }
+  }
+
   /// Notes where `text` lets another statement start on its line, as in `if a: b; c`.
   void follow_statement(std::string_view text) {
-    if (margin_ != Margin::python && margin_ != Margin::shell && margin_ != Margin::yaml) return;
-    if (margin_ != Margin::shell && text.size() == 1) {
-      if (Bytes("([{").has(text[0]) && (margin_ == Margin::python || text != "(")) ++brackets_;
-      if (Bytes(")]}").has(text[0]) && (margin_ == Margin::python || text != ")")) {
-        brackets_ = std::max(brackets_ - 1, 0L);
-      }
-    }
-    if (brackets_ > 0 || margin_ == Margin::yaml) return;
+    if (brackets_ > 0 || (margin_ != Margin::python && margin_ != Margin::shell)) return;
     if (text == ";") starts_inline_ = true;
     if (text == ":" && margin_ == Margin::python &&
         Words("if elif else for while def class try except finally with async case")
@@ -209,13 +232,13 @@ class Tokenizer {
   void comment(std::string_view text) {
     const bool is_block = text.size() >= 4 && text.starts_with("/*") && text.ends_with("*/");
     const std::size_t opener = tokens_.list.size();
-    const char leader = is_block ? '*' : text[0];
+    const std::string_view leaders = is_block ? "*" : text[0] == '/' ? "/!" : text.substr(0, 1);
     if (is_block) add(Kind::comment, text.substr(0, 2));
     const std::vector<std::string_view> rows =
         split(is_block ? text.substr(2, text.size() - 4) : text, '\n');
     for (std::size_t index = 0; index < rows.size(); ++index) {
       const std::string_view row = trim(rows[index]);
-      const std::size_t words = row.find_first_not_of(leader);
+      const std::size_t words = row.find_first_not_of(leaders);
       if (words != row.npos) {
         add_words(Kind::comment, row.substr(words));
       } else if (!row.empty() && (!is_block || (index > 0 && index + 1 < rows.size()))) {
@@ -223,6 +246,11 @@ class Tokenizer {
       }
     }
     if (is_block) close_wrap(opener, Kind::comment, text.substr(text.size() - 2));
+    // clang-format names the namespace that a brace closes.
+    if (name_ == "C++" && last_ == "}" && text.starts_with("// namespace") &&
+        tokens_.list.size() <= opener + 2 && tokens_.list[opener - 1].line == line_) {
+      for (Token& word : std::span(tokens_.list).subspan(opener)) word.role = Role::optional;
+    }
   }
 
   void add_words(Kind kind, std::string_view text) {
@@ -238,6 +266,10 @@ class Tokenizer {
       return add_words(Kind::verbatim, text);  // Between JSX tags.
     }
     if (margin_ == Margin::yaml && text.starts_with('\n')) return scalar(text);
+    if (Words("C C++").has(name_) && text.size() > 2 && text[0] == '"' && !last_.ends_with('R') &&
+        text.back() == '"' && text.find('\n') == text.npos) {
+      return pieces(text.substr(1, text.size() - 2));
+    }
     start_statement(text);
     const std::string prefix = take_prefix(text);
     const std::size_t opener = tokens_.list.size();
@@ -264,6 +296,14 @@ class Tokenizer {
       if (unescapes) respell(token, unescaped(row, is_template));
     }
     if (is_wrapped) close_wrap(opener, Kind::quote, text.substr(text.size() - quote.size()));
+  }
+
+  /// C joins strings that follow each other, so a formatter may break one after any word.
+  void pieces(std::string_view body) {
+    while (!body.empty()) {
+      body.remove_prefix(
+          add(Kind::string, body.substr(0, word_from(body, 0).size() + 1)).text.size());
+    }
   }
 
   /// Respells the letters before a string of Python, and returns them.
@@ -317,7 +357,7 @@ class Tokenizer {
   std::string_view keyword_;
   bool starts_line_ = true;
   bool starts_inline_ = false;
-  long brackets_ = 0;
+  std::size_t brackets_ = 0;
   /// The indentation of each open level.
   std::vector<std::size_t> columns_;
   std::size_t depth_ = 0;
