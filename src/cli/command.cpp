@@ -38,7 +38,7 @@ Settings Context::settings(const Config& config) const {
                                             !args.has("no-stage") && !args.has("cached"));
   settings.three_way = args.flag("3way", settings.three_way);
   settings.strict = args.flag("strict", settings.strict);
-  settings.origin.agent = args.value("agent").value_or(settings.origin.agent);
+  settings.set_caller(identify({.agent = args.value("agent")}));
   return settings;
 }
 

@@ -24,7 +24,8 @@ Exit run(Context& context) {
   // a repository is told in the answer to each call.
   context.settings(Config());
   mcp::Server server({.settings = [&](const Config& config) { return context.settings(config); },
-                      .page_size = page_size_of(context.args)});
+                      .page_size = page_size_of(context.args),
+                      .agent = context.args.value("agent")});
   mcp::serve(server, kStandardInput, kStandardOutput);
   return Exit::done;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hashline/record/edit_record.hpp"
+#include "rpc.hpp"
 #include "worktrees.hpp"
 
 namespace hashline::mcp {
@@ -13,16 +14,25 @@ struct Session {
     std::string worktree;
   };
 
-  explicit Session(ServerOptions options)
-      : page_size(options.page_size), worktrees(std::move(options)) {}
+  explicit Session(ServerOptions options);
+
+  /// Works out who makes the call that has this `_meta`, and has the worktrees act for them.
+  void identify_caller(const Json& meta);
 
   std::optional<std::size_t> page_size;
   Worktrees worktrees;
   std::string client_name;
   /// Whether the client's `initialize` offered them.
   bool has_roots = false;
-  /// Oldest first, without undos.
+  /// Those made for the caller's session. Oldest first, without undos.
   std::vector<OwnEdit> edits;
+
+ private:
+  std::optional<std::string> agent_;
+  /// The session of a caller that names none.
+  std::string own_id_;
+  std::string current_id_;
+  std::map<std::string, std::vector<OwnEdit>> edits_of_others_;
 };
 
 }  // namespace hashline::mcp

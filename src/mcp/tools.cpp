@@ -7,6 +7,7 @@
 #include "hashline/patch/envelope.hpp"
 #include "hashline/render/text.hpp"
 #include "hashline/text/quote.hpp"
+#include "hashline/workspace/known_clients.hpp"
 
 namespace hashline::mcp {
 namespace {
@@ -22,15 +23,6 @@ constexpr std::array<Tool, 5> kTools{{{"read", read_tool, Access::reading},
                                       {"edit", edit_tool, Access::writing},
                                       {"write", write_tool, Access::writing},
                                       {"undo", undo_tool, Access::writing}}};
-
-/// In bytes. Rows that a client cuts from a result would count as shown, though never seen.
-std::size_t page_size_for(std::string_view client) {
-  // Codex cuts at 12,000 bytes for a model that it does not know, and Copilot CLI at 20,480.
-  if (client == "codex-mcp-client") return 11'000;
-  if (client == "copilot-cli") return 20'000;
-  // A token is at least a byte, so this is within Claude Code's 25,000 tokens.
-  return 24'000;
-}
 
 Answer run_tool(Session& session, const Tool& tool, ToolArguments given, std::string_view line) {
   try {
@@ -74,7 +66,9 @@ Json call_tool(Session& session, Json params, std::string_view line, Worktrees::
   const auto entry = std::find_if(tool_catalog().begin(), tool_catalog().end(),
                                   [&](const Json& listed) { return listed["name"] == name; });
 
-  const std::size_t page_size = session.page_size.value_or(page_size_for(session.client_name));
+  const std::size_t page_size =
+      session.page_size.value_or(known_client(session.client_name).page_size);
+  session.identify_caller(member(params, "_meta"));
   session.worktrees.begin_call(page_size, std::move(ask_roots));
   Answer answer = run_tool(session, *tool, {std::move(arguments), entry->at("inputSchema")}, line);
   Json result;

@@ -24,6 +24,11 @@ void Worktrees::begin_call(std::size_t page_size, Roots ask) {
   roots_.reset();
 }
 
+void Worktrees::act_for(Identity caller, SeenStore::Kept seen) {
+  caller_ = std::move(caller);
+  seen_ = seen;
+}
+
 const std::vector<std::string>& Worktrees::roots() {
   if (!roots_) roots_ = ask_roots_();
   return *roots_;
@@ -109,6 +114,7 @@ Workspace* Worktrees::find(const std::string& path) {
     }
   }
   found->set_page_size(page_size_);
+  found->act_for(caller_, seen_);
   return found;
 }
 

@@ -19,6 +19,8 @@ class Worktrees {
 
   /// `ask` is called at most once, and only for a path that is not served otherwise.
   void begin_call(std::size_t page_size, Roots ask);
+  /// Holds for each worktree that `find` gives from now on.
+  void act_for(Identity caller, SeenStore::Kept seen);
   std::size_t page_size() const { return page_size_; }
   const std::vector<std::string>& roots();
 
@@ -61,6 +63,8 @@ class Worktrees {
   Workspace* current_ = nullptr;
 
   std::size_t page_size_ = kSmallestPageSize;
+  Identity caller_;
+  SeenStore::Kept seen_ = SeenStore::Kept::in_process;
   Roots ask_roots_;
   std::optional<std::vector<std::string>> roots_;
 };

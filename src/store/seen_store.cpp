@@ -20,8 +20,13 @@ std::string bucket_file(const StateDir& state, std::size_t number) {
 
 }  // namespace
 
+void SeenStore::switch_to(std::string reader, Kept kept) {
+  reader_ = std::move(reader);
+  kept_ = kept;
+}
+
 std::string SeenStore::load(std::size_t number) const {
-  if (state_ == nullptr) return in_process_.at(number);
+  if (kept_ == Kept::in_process) return in_process_.at(number);
   // A record that cannot be kept up to date would only mislead.
   if (!state_->writable()) return {};
   const std::string bytes = read_if_readable(bucket_file(*state_, number)).value_or("");
@@ -29,7 +34,7 @@ std::string SeenStore::load(std::size_t number) const {
 }
 
 void SeenStore::store(std::size_t number, std::string bytes) {
-  if (state_ == nullptr) {
+  if (kept_ == Kept::in_process) {
     in_process_.at(number) = std::move(bytes);
     return;
   }
@@ -42,7 +47,7 @@ void SeenStore::store(std::size_t number, std::string bytes) {
 }
 
 SeenLines& SeenStore::of(const RepoPath& path) {
-  const std::uint64_t key = hash_bytes(path.text, hash_bytes(agent_));
+  const std::uint64_t key = hash_bytes(path.text, hash_bytes(reader_));
   const auto [opened, is_new] = open_.try_emplace(key % kBuckets);
   Bucket& bucket = opened->second;
   if (is_new) {

@@ -1,7 +1,5 @@
 #include "hashline/workspace/settings.hpp"
 
-#include <cstdlib>
-
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 
@@ -41,8 +39,13 @@ Settings Settings::from(const Config& config) {
   settings.commit = config.get_bool("hashline.commit").value_or(false);
   settings.three_way = config.get_bool("hashline.threeway").value_or(false);
   settings.strict = config.get_bool("hashline.strict").value_or(false);
-  if (const char* agent = std::getenv("GIT_HASHLINE_AGENT")) settings.origin.agent = agent;
+  settings.set_caller(identify({}));
   return settings;
+}
+
+void Settings::set_caller(Identity caller) {
+  origin = std::move(caller.origin);
+  thread = std::move(caller.thread);
 }
 
 }  // namespace hashline

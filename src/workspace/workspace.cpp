@@ -4,14 +4,35 @@
 #include "hashline/workspace/git_state.hpp"
 
 namespace hashline {
+namespace {
+
+/// Subagents share their session, but not what they have read. Their names or threads tell them
+/// apart.
+std::string reader_of(const Settings& settings) {
+  const Origin& origin = settings.origin;
+  if (origin.session.empty()) return origin.agent;
+  return origin.agent + '\0' + origin.session + '\0' + settings.thread;
+}
+
+}  // namespace
 
 Workspace::Workspace(Repository repository, Settings settings, Caller caller)
     : repository_(std::move(repository)),
       settings_(std::move(settings)),
       caller_(caller),
       state_(repository_),
-      seen_store_(caller == Caller::command ? SeenStore(state_, settings_.origin.agent)
-                                            : SeenStore()) {}
+      seen_store_(state_) {
+  seen_store_.switch_to(reader_of(settings_), caller == Caller::command
+                                                  ? SeenStore::Kept::on_disk
+                                                  : SeenStore::Kept::in_process);
+}
+
+void Workspace::act_for(Identity caller, SeenStore::Kept seen) {
+  settings_.set_caller(std::move(caller));
+  // Where nothing can be stored, a server still remembers for as long as it runs.
+  seen_store_.switch_to(reader_of(settings_),
+                        state_.writable() ? seen : SeenStore::Kept::in_process);
+}
 
 void Workspace::tidy_up() {
   replaced_ = Fd();

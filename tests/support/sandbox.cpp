@@ -8,6 +8,7 @@
 #include "hashline/os/files.hpp"
 #include "hashline/text/error.hpp"
 #include "hashline/text/strings.hpp"
+#include "hashline/workspace/known_clients.hpp"
 
 namespace hashline::testing {
 namespace {
@@ -22,6 +23,13 @@ void pin_environment(const std::string& home) {
     std::string_view text = *variable;
     if (text.starts_with("GIT") || text.starts_with("XDG_")) {
       inherited.emplace_back(take_until(text, '='));
+    }
+  }
+  // The tests may be run from an agent's shell.
+  for (const KnownClient& client : known_clients()) {
+    for (const char* name :
+         {client.marker_variable, client.session_variable, client.thread_variable}) {
+      if (name != nullptr) inherited.emplace_back(name);
     }
   }
   for (const std::string& name : inherited) unsetenv(name.c_str());

@@ -27,6 +27,8 @@ struct ServerOptions {
   std::function<Settings(const Config&)> settings = Settings::from;
   /// By default, what the client passes on to its model.
   std::optional<std::size_t> page_size;
+  /// By default, `GIT_HASHLINE_AGENT` or the client's name.
+  std::optional<std::string> agent;
 };
 
 /// The client, as far as the server turns to it while it handles a message.

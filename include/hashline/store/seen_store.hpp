@@ -9,14 +9,16 @@
 
 namespace hashline {
 
-/// What one agent has been shown of each file. It is bounded: the files least recently touched
+/// What each reader has been shown of each file. It is bounded: the files least recently touched
 /// are forgotten. Callers hold the worktree's lock from `of` to `save` or `discard`.
 class SeenStore {
  public:
-  /// Kept in the worktree, under the agent's name.
-  SeenStore(const StateDir& state, std::string agent) : state_(&state), agent_(std::move(agent)) {}
-  /// Kept in this process alone.
-  SeenStore() = default;
+  enum class Kept { on_disk, in_process };
+
+  explicit SeenStore(const StateDir& state) : state_(&state) {}
+
+  /// Chooses whose records `of` gives, and from where. Not between `of` and `save`.
+  void switch_to(std::string reader, Kept kept);
 
   SeenLines& of(const RepoPath& path);
   /// Stores what was taken through `of`. Forgetting is safe, so a failure to store is no error.
@@ -41,8 +43,9 @@ class SeenStore {
   std::string load(std::size_t number) const;
   void store(std::size_t number, std::string bytes);
 
-  const StateDir* state_ = nullptr;
-  std::string agent_;
+  const StateDir* state_;
+  std::string reader_;
+  Kept kept_ = Kept::in_process;
   std::map<std::size_t, Bucket> open_;
   std::array<std::string, kBuckets> in_process_;
 };

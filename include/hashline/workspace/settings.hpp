@@ -5,7 +5,7 @@
 
 #include "hashline/git/config.hpp"
 #include "hashline/patch/guards.hpp"
-#include "hashline/record/origin.hpp"
+#include "hashline/workspace/identity.hpp"
 
 namespace hashline {
 
@@ -19,11 +19,14 @@ struct Settings {
   bool strict = false;
   /// Who the caller is, for the edits that it makes.
   Origin origin;
+  /// See `Identity`.
+  std::string thread;
   /// The most bytes in one answer. Only the server has a limit.
   std::size_t page_size = SIZE_MAX;
 
   /// Throws a fatal error for a value that means nothing.
   static Settings from(const Config& config);
+  void set_caller(Identity caller);
 };
 
 std::optional<SyntaxPolicy> parse_syntax_policy(std::string_view name);

@@ -16,7 +16,7 @@ namespace hashline {
 
 class GitState;
 
-/// A command keeps the record of what was shown under the agent's name. A server keeps its own, and
+/// A command keeps the record of what was shown on disk. A server starts with one of its own, and
 /// asks for git's configuration anew whenever it turns to the index or HEAD.
 enum class Caller { command, server };
 
@@ -34,6 +34,8 @@ class Workspace {
   Snapshots snapshots() const { return Snapshots(state_); }
   VersionCache& cache() { return cache_; }
   void set_page_size(std::size_t size) { settings_.page_size = size; }
+  /// For a server, whose caller may change between operations.
+  void act_for(Identity caller, SeenStore::Kept seen);
 
   /// Holds the file that an edit replaced, and lets go of the one before.
   void hold_replaced(Fd file) { replaced_ = std::move(file); }
