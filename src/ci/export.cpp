@@ -4,7 +4,6 @@
 
 #include "hashline/diff/diff.hpp"
 #include "hashline/history/audit_commit.hpp"
-#include "hashline/history/pending.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 #include "hashline/workspace/git_state.hpp"
@@ -19,44 +18,43 @@ void add_transaction(std::vector<ExportedEdit>& exported, ExportedEdit edit,
   if (!edit.requests.empty()) exported.push_back(std::move(edit));
 }
 
-std::vector<ExportedEdit> from_journal(LockedWorktree& locked, JournalQuery& journal,
-                                       const std::vector<EditPtr>& named) {
-  GitState& git = locked.git();
-  Scope scope = named.empty() ? journal.whole_scope() : journal.scope_of(named);
-  for (const EditPtr& edit : named) scope.named.insert(edit->id);
-  const Pending pending(locked, journal, scope);
-  EditSet chosen = named.empty() ? pending.edits() : scope.named;
-  if (named.empty()) {
-    std::erase_if(chosen, [&](EditId edit) { return pending.withdrawn().contains(edit); });
-  }
-
-  const bool only_in_index = std::ranges::any_of(chosen, [&](EditId edit) {
-    return pending.is_staged(edit) && !pending.is_in_worktree(edit);
-  });
-  const Timeline& timeline = only_in_index ? pending.index() : pending.worktree();
-  for (const EditPtr& edit : named.empty() ? journal.met() : named) {
-    if (!chosen.contains(edit->id)) continue;
-    bool stands = false;
-    for (std::size_t file = 0; file < edit->files.size(); ++file) {
-      const Timeline::Standing standing = timeline.standing(edit->id, file);
-      stands = stands || standing == Timeline::Standing::source_only ||
-               standing == Timeline::Standing::in_both;
+/// Oldest first.
+std::vector<LoggedEdit> edits_to_export(History& history, JournalQuery& journal,
+                                        const Selection& selection) {
+  std::vector<LoggedEdit> edits;
+  if (selection.named().empty()) {
+    for (const OpenEdit* open : selection.open_in(history)) {
+      if (open->state != EditState::pending || (open->withdrawn && !open->adds_to_head)) continue;
+      edits.push_back({.edit = std::make_shared<const EditRecord>(open->edit), .open = open});
     }
-    if (stands && !journal.undone_by(edit->id)) continue;
-    const bool elsewhere = pending.edits().contains(edit->id);
+    return edits;
+  }
+  edits = selection.logged_in(journal);
+  for (const LoggedEdit& entry : edits) {
+    if (entry.state != EditState::ignored && !entry.undone_by &&
+        (entry.open != nullptr || !entry.commits.empty()))
+      continue;
     throw Error(
         Code::conflict,
-        formatted("edit {} cannot be exported: {}", edit->id.abbreviated(),
-                  elsewhere ? "it is in the working tree alone, and others are in the index alone"
-                            : "it was undone or superseded, or its files are ignored"),
-        elsewhere ? "run 'git hashline stage' first" : "");
+        formatted(
+            "edit {} cannot be exported: it was undone or superseded, or its files are ignored",
+            entry.edit->id.abbreviated()));
   }
+  std::ranges::reverse(edits);
+  return edits;
+}
 
+std::vector<ExportedEdit> from_journal(LockedWorktree& locked, History& history,
+                                       const std::vector<LoggedEdit>& edits) {
+  GitState& git = locked.git();
   std::vector<ExportedEdit> exported;
   std::map<RepoPath, std::optional<ObjectId>> reached;
   try {
-    timeline.add_each(chosen, [&](const EditRecord& edit, std::vector<Transition> transitions) {
-      transitions = without_ignored(std::move(transitions), pending.ignored());
+    for (const LoggedEdit& entry : edits) {
+      const EditRecord& edit = *entry.edit;
+      std::vector<Transition> transitions = entry.open != nullptr
+                                                ? history.add_to(View::planned, {{edit.id}})
+                                                : committed_effect(locked, entry);
       for (Transition& transition : transitions) {
         const RepoPath& origin = transition.from.value_or(transition.path());
         const bool has_crlf =
@@ -79,7 +77,7 @@ std::vector<ExportedEdit> from_journal(LockedWorktree& locked, JournalQuery& jou
         reached[transition.path()] = transition.after.id;
       }
       add_transaction(exported, {edit.id.hex(), edit.message}, transitions);
-    });
+    }
   } catch (const Error& cause) {
     if (cause.code() != Code::conflict) throw;
     throw Error(Code::conflict,
@@ -150,13 +148,11 @@ std::vector<ExportedEdit> from_commits(LockedWorktree& locked,
 
 }  // namespace
 
-std::vector<ExportedEdit> export_edits(Workspace& workspace,
-                                       const std::vector<std::string>& names) {
+std::vector<ExportedEdit> export_edits(Workspace& workspace, const Selector& selector) {
   LockedWorktree locked(workspace);
-  JournalQuery journal(locked);
-  std::vector<EditPtr> named;
+  const std::vector<std::string>& names = selector.edits;
   try {
-    named = journal.find_all(names);
+    JournalQuery(locked).ids_named(names);
   } catch (const Error& error) {
     const auto is_revision = [&](const std::string& name) {
       return !is_hex(name) || locked.git().objects().find(name + "^{commit}");
@@ -164,7 +160,10 @@ std::vector<ExportedEdit> export_edits(Workspace& workspace,
     if (!error.is_refusal() || !is_revision(names.front())) throw;
     return from_commits(locked, names);
   }
-  return from_journal(locked, journal, named);
+  History history(locked, {});
+  JournalQuery journal(locked, &history);
+  return from_journal(locked, history,
+                      edits_to_export(history, journal, Selection(locked, journal, selector)));
 }
 
 }  // namespace hashline

@@ -4,7 +4,6 @@
 #include "hashline/ci/replay.hpp"
 #include "hashline/diff/diff.hpp"
 #include "hashline/edit/write_edit.hpp"
-#include "hashline/history/pending.hpp"
 #include "hashline/record/export.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"

@@ -4,7 +4,6 @@
 #include <unordered_set>
 
 #include "hashline/commit/describe.hpp"
-#include "hashline/commit/staged_blobs.hpp"
 #include "hashline/diff/diff.hpp"
 #include "hashline/edit/plan.hpp"
 #include "hashline/patch/echo_guard.hpp"
@@ -41,15 +40,12 @@ class Verifier {
   Verifier(LockedWorktree& locked, Strictness strictness, SyntaxPolicy syntax)
       : locked_(locked),
         git_(locked.git()),
-        journal_(locked),
         strict_(strictness == Strictness::strict),
         syntax_(syntax) {}
 
   Verification run() && {
-    gather_staged_blobs(locked_, journal_);
     const EntryChanges& staged = git_.staged();
-    const Description description = describe_changes(locked_, journal_, staged);
-    check_records(description);
+    const Description description = describe_changes(locked_, staged);
     PathSet exact;
     for (const Trailer& trailer : description.trailers) {
       if (!trailer.has_other_changes) {
@@ -82,15 +78,6 @@ class Verifier {
     } catch (const Error& error) {
       if (error.code() != Code::too_large) throw;
       return nullptr;
-    }
-  }
-
-  void check_records(const Description& description) {
-    for (const auto& [edit, path] : description.unsound) {
-      result_.complaints.push_back(
-          {true, "mismatch", path.text, std::nullopt,
-           formatted("the splices of edit {} do not give its recorded result",
-                     edit.abbreviated())});
     }
   }
 
@@ -193,7 +180,6 @@ class Verifier {
 
   LockedWorktree& locked_;
   GitState& git_;
-  JournalQuery journal_;
   bool strict_;
   SyntaxPolicy syntax_;
   Verification result_;

@@ -1,6 +1,5 @@
 #include <cstdlib>
 
-#include "command.hpp"
 #include "hashline/ci/export.hpp"
 #include "hashline/commit/commit_message.hpp"
 #include "hashline/git/commit.hpp"
@@ -10,6 +9,7 @@
 #include "hashline/render/report.hpp"
 #include "hashline/text/limits.hpp"
 #include "hashline/text/quote.hpp"
+#include "selectors.hpp"
 
 namespace hashline::cli {
 namespace {
@@ -62,7 +62,7 @@ Exit run_verify(Context& context) {
 }
 
 Exit run_export(Context& context) {
-  context.out.write(format_export(export_edits(context.workspace(), context.args.operands())));
+  context.out.write(format_export(export_edits(context.workspace(), selector_of(context))));
   return Exit::done;
 }
 
@@ -148,7 +148,8 @@ Subcommand verify_command() {
 }
 
 Subcommand export_command() {
-  return {"export", "print recorded edits as JSON Lines", "[EDIT... | RANGE]", {}, run_export};
+  return {"export", "print recorded edits as JSON Lines",
+          "[OPTION...] [EDIT...] [-- PATH...]\nRANGE", with_selectors({}), run_export};
 }
 
 Subcommand replay_command() {

@@ -1,8 +1,9 @@
-#include "command.hpp"
 #include "hashline/edit/apply.hpp"
+#include "hashline/os/fd.hpp"
 #include "hashline/render/json.hpp"
 #include "hashline/review/undo.hpp"
 #include "hashline/text/limits.hpp"
+#include "selectors.hpp"
 
 namespace hashline::cli {
 namespace {
@@ -60,12 +61,13 @@ Exit run_write(Context& context) {
 }
 
 Exit run_undo(Context& context) {
-  const std::vector<std::string>& ids = context.args.operands();
-  if (ids.size() > 1) throw usage_error("give at most one edit");
   const Settings& settings = context.workspace().settings();
-  return report(context, undo_edit(context.workspace(),
-                                   {ids.empty() ? std::nullopt : std::optional(ids.front()),
-                                    settings.stage, settings.commit}));
+  const UndoOptions options{.stage = settings.stage,
+                            .commit = settings.commit,
+                            .only_check = context.args.has("check"),
+                            .anyones = settings.origin.agent.empty() &&
+                                       is_terminal(kStandardInput) && is_terminal(kStandardError)};
+  return report(context, undo_edits(context.workspace(), selector_of(context), options));
 }
 
 }  // namespace
@@ -92,9 +94,13 @@ Subcommand write_command() {
 
 Subcommand undo_command() {
   return {"undo",
-          "take an edit back",
-          "[OPTION...] [EDIT]",
-          {kStageOption, kCommitOption, kFormatOption, kJsonOption},
+          "take edits back",
+          "[OPTION...] [EDIT...] [-- PATH...]",
+          with_selectors({{"check", "", "show the diff, and write nothing"},
+                          kStageOption,
+                          kCommitOption,
+                          kFormatOption,
+                          kJsonOption}),
           run_undo,
           Access::writing};
 }

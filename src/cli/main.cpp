@@ -14,10 +14,10 @@ namespace hashline::cli {
 namespace {
 
 constexpr std::array kSubcommands{
-    read_command,   grep_command,   write_command,   apply_command,     log_command,
-    show_command,   undo_command,   stage_command,   commit_command,    verify_command,
-    export_command, replay_command, install_command, uninstall_command, hook_command,
-    prompt_command, mcp_command};
+    read_command,    grep_command,      write_command,  apply_command,  status_command,
+    log_command,     show_command,      review_command, undo_command,   stage_command,
+    commit_command,  forget_command,    verify_command, export_command, replay_command,
+    install_command, uninstall_command, hook_command,   prompt_command, mcp_command};
 
 std::string overview() {
   std::string text = "usage: git hashline COMMAND [OPTION...] [ARGUMENT...]\n\n";

@@ -1,8 +1,7 @@
 #include "options.hpp"
 
-#include <cxxopts.hpp>
-
 #include <algorithm>
+#include <cxxopts.hpp>
 #include <utility>
 
 #include "hashline/text/quote.hpp"
@@ -28,7 +27,8 @@ std::string in_our_style(std::string message) {
 /// Without its regular expressions, which are slow to start, cxxopts takes `-mText` but not
 /// `-m'Some text'`. So an attached value becomes a word of its own.
 std::vector<std::string> with_values_apart(std::span<const Option> options,
-                                           std::span<const std::string> words) {
+                                           std::span<const std::string> words,
+                                           std::size_t& after_dashes) {
   const auto takes_value = [&](std::string_view name) {
     return std::ranges::any_of(options, [&](const Option& option) {
       return !option.value.empty() &&
@@ -42,6 +42,7 @@ std::vector<std::string> with_values_apart(std::span<const Option> options,
     if (std::exchange(is_value, false) || !word->starts_with('-')) continue;
     if (*word == "--") {
       apart.insert(apart.end(), word + 1, words.end());
+      after_dashes = words.end() - word - 1;
       break;
     }
     if (word->starts_with("--")) {
@@ -72,7 +73,7 @@ ParsedArgs::ParsedArgs(std::span<const Option> options, std::span<const std::str
     if (option.negatable) parser.add_options()(formatted("no-{}", last_name(option)), "");
   }
   std::vector<const char*> arguments{""};
-  const std::vector<std::string> apart = with_values_apart(options, words);
+  const std::vector<std::string> apart = with_values_apart(options, words, after_dashes_);
   for (const std::string& word : apart) arguments.push_back(word.c_str());
   try {
     const cxxopts::ParseResult parsed =

@@ -34,12 +34,16 @@ class ParsedArgs {
   std::vector<std::string> values(std::string_view name) const;
   const std::vector<std::string>& operands() const { return operands_; }
 
+  /// How many of them, at the end, stood after `--`.
+  std::size_t operands_after_dashes() const { return after_dashes_; }
+
   /// Throws a usage error when more than one of these is given.
   void at_most_one_of(std::initializer_list<std::string_view> names) const;
 
  private:
   std::vector<std::pair<std::string, std::string>> options_;
   std::vector<std::string> operands_;
+  std::size_t after_dashes_ = 0;
 };
 
 /// The options as `-h` lists them.

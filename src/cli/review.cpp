@@ -1,8 +1,13 @@
+// The commands that show edits.
+
 #include "hashline/render/review.hpp"
-#include "command.hpp"
-#include "hashline/commit/commit.hpp"
+
+#include <algorithm>
+
+#include "hashline/os/files.hpp"
 #include "hashline/render/json.hpp"
 #include "hashline/text/strings.hpp"
+#include "selectors.hpp"
 
 namespace hashline::cli {
 namespace {
@@ -13,127 +18,114 @@ void start_pager(Context& context) {
   if (!context.args.has("no-pager")) context.out.page(context.repository());
 }
 
-Exit run_log(Context& context) {
-  const ParsedArgs& args = context.args;
-  args.at_most_one_of({"pending", "committed"});
-  LogFilter filter{.paths = args.operands(), .agent = args.value("agent")};
-  if (args.has("pending")) filter.state = EditState::pending;
-  if (args.has("committed")) filter.state = EditState::committed;
-  if (const auto count = args.value("max-count")) {
-    if (!parse_number(*count)) throw usage_error("'--max-count' takes a number");
-    filter.limit = *parse_number(*count);
+/// For commands that take paths without `--` too. A word that could be an ID is one, unless a file
+/// has that name.
+Selector selector_with_paths(Context& context) {
+  constexpr std::size_t kShortestId = 4;
+  Selector selector = selector_of(context);
+  for (const std::string& word : std::exchange(selector.edits, {})) {
+    const bool is_id = word.size() >= kShortestId && is_hex(word) && !stat_if_exists(word);
+    (is_id ? selector.edits : selector.paths).push_back(word);
   }
-  const Style style = context.review_style();
-  const Log log = read_log(context.workspace(), filter);
-  if (context.json()) {
-    context.out.write(to_json(context.repository(), log, args.has("patch")));
-    return Exit::done;
-  }
+  selector.agent = context.args.value("agent");
+  return selector;
+}
+
+void print_log(Context& context, const Log& log, const LogFormat& format, const Style& style) {
+  if (context.json()) return context.out.write(to_json(context.repository(), log, format.patch));
   if (log.damaged > 0) {
     write_error(formatted("warning: passed over {} of the journal\n",
                           counted(log.damaged, "damaged part")));
   }
   if (!log.edits.empty()) start_pager(context);
-  for (const LoggedEdit& entry : log.edits) {
-    if (&entry != &log.edits.front()) context.out.write("\n");
-    context.out.write(render_logged(context.repository(), entry,
-                                    args.has("patch") ? Detail::patch : Detail::summary, style));
+  render_log(context.repository(), log.edits, format, style, context.out.sink());
+}
+
+Exit run_log(Context& context) {
+  const ParsedArgs& args = context.args;
+  args.at_most_one_of({"pending", "committed"});
+  LogOptions options;
+  if (args.has("pending")) options.only = LogOptions::Only::open;
+  if (args.has("committed")) options.only = LogOptions::Only::committed;
+  if (const auto count = args.value("max-count")) {
+    if (!parse_number(*count)) throw usage_error("'--max-count' takes a number");
+    options.limit = *parse_number(*count);
   }
+  const Style style = context.review_style();
+  Log log = read_log(context.workspace(), selector_with_paths(context), options);
+  if (args.has("reverse")) std::ranges::reverse(log.edits);
+  print_log(context, log, {args.has("oneline"), args.has("stat"), args.has("patch")}, style);
   return Exit::done;
+}
+
+void show_pending(Context& context, const Selector& selector, const Style& style) {
+  const std::vector<Transition> changes = pending_changes(context.workspace(), selector);
+  if (context.json()) return context.out.write(to_json(context.repository(), changes));
+  if (!changes.empty()) start_pager(context);
+  for (const Transition& change : changes)
+    context.out.write(render_diff(unified_diff(change), style));
 }
 
 Exit run_show(Context& context) {
-  const std::vector<std::string>& ids = context.args.operands();
-  if (ids.size() + (context.args.has("pending") ? 1 : 0) > 1) {
-    throw usage_error("give one edit, or '--pending'");
-  }
+  const Selector selector = selector_of(context);
   const Style style = context.review_style();
-  std::string text;
   if (context.args.has("pending")) {
-    const std::vector<Transition> changes = pending_changes(context.workspace());
-    if (context.json()) text = to_json(context.repository(), changes);
-    for (const Transition& change : context.json() ? std::vector<Transition>{} : changes) {
-      text += render_diff(unified_diff(change), style);
-    }
-  } else {
-    const LoggedEdit entry =
-        show_edit(context.workspace(), ids.empty() ? std::nullopt : std::optional(ids.front()));
-    text = context.json() ? to_json(context.repository(), entry)
-                          : render_logged(context.repository(), entry, Detail::patch, style);
+    show_pending(context, selector, style);
+    return Exit::done;
   }
-  if (!context.json() && !text.empty()) start_pager(context);
-  context.out.write(text);
+  const bool is_one = selector.is_bare() || selector.edits.size() == 1;
+  const Log log = read_log(context.workspace(), selector, {.limit = is_one ? 1 : SIZE_MAX});
+  if (log.edits.empty()) {
+    throw Error(Code::not_found, selector.empty() ? "no edit is recorded in this worktree"
+                                                  : "no recorded edit is selected");
+  }
+  if (is_one && context.json()) {
+    context.out.write(to_json(context.repository(), log.edits.front()));
+  } else {
+    print_log(context, log, {.patch = true}, style);
+  }
   return Exit::done;
 }
 
-Exit run_stage(Context& context) {
-  return report_commit_result(context, stage_edits(context.workspace(), context.args.operands()));
-}
-
-Exit run_commit(Context& context) {
-  const ParsedArgs& args = context.args;
-  args.at_most_one_of({"each", "whole", "amend"});
-  if (args.has("amend")) {
-    if (!args.operands().empty()) {
-      throw usage_error("'--amend' rewrites trailers, and takes no edits");
-    }
-    return report_commit_result(context, amend_trailers(context.workspace(), context.message()));
-  }
-  const Grouping grouping = args.has("each")    ? Grouping::each
-                            : args.has("whole") ? Grouping::whole
-                                                : Grouping::together;
-  return report_commit_result(
-      context, commit_edits(context.workspace(), args.operands(), grouping, context.message()));
+Exit run_status(Context& context) {
+  const Style style = context.review_style();
+  const Status status = read_status(context.workspace(), selector_with_paths(context));
+  context.out.write(context.json() ? to_json(context.repository(), status)
+                                   : render_status(context.repository(), status, style));
+  return Exit::done;
 }
 
 }  // namespace
 
 Subcommand log_command() {
-  return {"log",
-          "list recorded edits, newest first",
-          "[OPTION...] [PATH...]",
-          {{"p,patch", "", "show each edit's diff"},
-           {"pending", "", "only edits that are not committed yet"},
-           {"committed", "", "only edits that are in HEAD"},
-           {"agent", "NAME", "only this agent's edits"},
-           {"n,max-count", "N", "at most this many"},
-           kColorOption,
-           kNoPagerOption,
-           kJsonOption},
+  return {"log", "list recorded edits, newest first", "[OPTION...] [EDIT...] [[--] PATH...]",
+          with_selectors({{"p,patch", "", "show each edit's diff"},
+                          {"stat", "", "show how many lines each edit changed"},
+                          {"oneline", "", "one line for each edit"},
+                          {"reverse", "", "oldest first"},
+                          {"pending", "", "only edits that are not committed yet"},
+                          {"committed", "", "only edits that a commit took"},
+                          {"n,max-count", "N", "at most this many"},
+                          kColorOption,
+                          kNoPagerOption,
+                          kJsonOption}),
           run_log};
 }
 
 Subcommand show_command() {
-  return {"show",
-          "show one edit, or all pending edits as one diff",
-          "[OPTION...] [EDIT | --pending]",
-          {{"pending", "", "the net diff of all pending edits"},
-           kColorOption,
-           kNoPagerOption,
-           kJsonOption},
+  return {"show", "show edits, or all pending edits as one diff",
+          "[OPTION...] [EDIT...] [-- PATH...]",
+          with_selectors({{"pending", "", "the net diff of the edits that are not committed yet"},
+                          kColorOption,
+                          kNoPagerOption,
+                          kJsonOption}),
           run_show};
 }
 
-Subcommand stage_command() {
-  return {"stage",
-          "stage pending edits, and nothing else",
-          "[OPTION...] [EDIT...]",
-          {kJsonOption},
-          run_stage,
-          Access::writing};
-}
-
-Subcommand commit_command() {
-  return {"commit",
-          "commit pending edits, and nothing else",
-          "[OPTION...] [EDIT...]",
-          {{"each", "", "one commit for each edit"},
-           {"whole", "", "take the edited files as they stand"},
-           {"amend", "", "rewrite HEAD's trailers to say what is true now"},
-           kMessageOption,
-           kJsonOption},
-          run_commit,
-          Access::writing};
+Subcommand status_command() {
+  return {"status", "show which changes are an agent's, and which are yours",
+          "[OPTION...] [EDIT...] [[--] PATH...]", with_selectors({kColorOption, kJsonOption}),
+          run_status};
 }
 
 }  // namespace hashline::cli

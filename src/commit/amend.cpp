@@ -21,9 +21,13 @@ std::vector<Trailer> true_trailers(LockedWorktree& locked, const Commit& commit)
   for (const Trailer& old : find_trailers(commit.message).trailers) {
     claimed.insert({old.path, old.from.value_or(old.path)});
   }
-  JournalQuery journal(locked);
+  const History caught_up(locked, {paths_in(commit.changes)});
   const std::vector<Trailer> described =
-      describe_changes(locked, journal, commit.changes, claimed).trailers;
+      describe_changes(
+          locked.git(),
+          credits_of_commit(locked, commit.changes, author_time(locked.repository(), commit.id)),
+          commit.changes, claimed)
+          .trailers;
 
   std::vector<Trailer> trailers;
   PathSet covered;

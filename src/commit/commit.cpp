@@ -2,191 +2,207 @@
 
 #include <algorithm>
 
+#include "commit_plan.hpp"
 #include "hashline/commit/committer.hpp"
-#include "hashline/diff/diff.hpp"
-#include "hashline/history/pending.hpp"
-#include "hashline/history/selection.hpp"
+#include "hashline/commit/subject.hpp"
 #include "hashline/store/transaction.hpp"
-#include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 #include "hashline/workspace/git_state.hpp"
 
 namespace hashline {
 namespace {
 
-/// A deletion must not take along changes that only the index still holds.
-void refuse_lost_staged_work(LockedWorktree& locked, const std::vector<Transition>& for_index) {
-  for (const Transition& transition : for_index) {
-    if (!transition.drops_other_changes || !locked.git().staged().contains(*transition.from)) {
-      continue;
-    }
-    throw Error(Code::conflict,
-                formatted("{} has staged changes, which its deletion would take along",
-                          in_quotes(shown_path(locked.repository(), *transition.from))),
-                "commit them first, or use 'git rm'");
+enum class Prompt { kept_private, offered };
+
+/// The edits' message if they all have the same. Otherwise a made subject, over their messages.
+std::string message_for(const OpenEdits& edits, std::span<const Transition> changes,
+                        Prompt prompt) {
+  std::vector<std::string> messages;
+  std::set<std::string_view> known;
+  for (const OpenEdit* open : edits) {
+    if (known.insert(trim(open->edit.message)).second)
+      messages.emplace_back(trim(open->edit.message));
   }
+  if (messages.size() == 1 && !messages.front().empty()) return messages.front();
+  std::erase(messages, "");
+  const Origin& origin = edits.front()->edit.origin;
+  const bool has_prompt = prompt == Prompt::offered && !origin.prompt.empty() &&
+                          std::ranges::all_of(edits, [&](const OpenEdit* open) {
+                            return turn_key(open->edit.origin) == turn_key(origin);
+                          });
+  messages.insert(messages.begin(), has_prompt ? origin.prompt : summarize(changes));
+  return join(messages, "\n\n");
 }
 
-/// From `base` to the working tree, at each of `paths`.
-std::vector<Transition> whole_files(LockedWorktree& locked, const PathSet& paths,
-                                    const Tree& base) {
-  const Tree worktree = worktree_tree(locked);
-  std::vector<Transition> transitions;
-  for (const RepoPath& path : paths) {
-    const FileState before = base(path);
-    FileState after = worktree(path);
-    if (has_nul(after.lines().bytes())) {
-      throw Error(Code::binary,
-                  formatted("{} is no longer a text file",
-                            in_quotes(shown_path(locked.repository(), path))),
-                  "use 'git commit'");
-    }
-    if (!before.exists() && !after.exists()) continue;
-    if (!locked.repository().config().get_bool("core.filemode").value_or(true)) {
-      after.executable = before.executable;
-    }
-    transitions.push_back({before.exists() ? std::optional(path) : std::nullopt,
-                           after.exists() ? std::optional(path) : std::nullopt, before, after,
-                           diff_lines(before.lines(), after.lines())});
-  }
-  return transitions;
+Error nothing_to_commit(const std::vector<std::string>& notes) {
+  return {Code::not_found, "there is no pending edit to commit", join(notes, "\n")};
 }
 
-/// What one command adds to the index and to HEAD.
-struct CommitPlan {
-  std::vector<Transition> for_index;
-  std::vector<Transition> for_head;
-  std::optional<std::vector<Trailer>> trailers;
+/// What one run of `stage_or_commit` is to do.
+struct Job {
+  Selector selector;
+  /// In place of the selector, edits that were chosen earlier, with the states that they had.
+  std::optional<ByEdit<EditState>> chosen;
+  /// The files of those.
+  std::optional<PathSet> paths;
+  View goal = View::planned;
+  Grouping grouping = Grouping::together;
+  std::string message;
 };
 
-CommitPlan plan_whole_files(LockedWorktree& locked, Selection& selection) {
-  GitState& git = locked.git();
-  PathSet paths = selection.reworked_paths();
-  for (const EditPtr& edit : selection.chosen()) {
-    for (std::size_t file = 0; file < edit->files.size(); ++file) {
-      if (selection.pending().worktree().standing(edit->id, file) ==
-          Timeline::Standing::source_only) {
-        edit->files[file].add_paths_to(paths);
-      }
+Reworked reworked_under(Grouping grouping) {
+  return grouping == Grouping::whole ? Reworked::taken : Reworked::left_out;
+}
+
+/// Those that an earlier commit has closed are passed over.
+OpenEdits still_open(const History& history, const ByEdit<EditState>& chosen) {
+  OpenEdits edits;
+  for (const OpenEdit& open : history.open_edits()) {
+    const auto earlier = chosen.find(open.edit.id);
+    if (earlier == chosen.end()) continue;
+    if (open.hidden || (open.state != EditState::pending && open.state != earlier->second)) {
+      throw Error(Code::conflict, formatted("the lines of edit {} were changed meanwhile",
+                                            open.edit.id.abbreviated()));
     }
+    edits.push_back(&open);
   }
-  std::erase_if(paths,
-                [&](const RepoPath& path) { return selection.pending().ignored().contains(path); });
-  check_index_usable(locked, paths);
-  CommitPlan plan{.for_head = whole_files(locked, paths, git.head_tree())};
-  store_blobs(git, plan.for_head, Keep::yes);
-  std::erase_if(plan.for_head, [](const Transition& transition) {
-    return transition.before.id == transition.after.id;
-  });
-  plan.for_index = plan.for_head;
-  EntryChanges changes;
-  for (const auto& [path, entry] : entries_after(plan.for_head)) {
-    changes[path] = {git.head_entry(path), entry};
-  }
-  git.wait_for_blobs();
-  plan.trailers = describe_changes(locked, selection.journal(), changes, paths).trailers;
-  return plan;
+  return edits;
 }
 
-enum class Goal { index, commit };
-
-CommitPlan plan_edits(LockedWorktree& locked, Selection& selection, Goal goal,
-                      CommitResult& commit_result) {
-  selection.refuse_named_but_not_pending();
-  check_index_usable(locked, selection.journal().scope_of(selection.chosen()).paths);
-  CommitPlan plan{.for_index = selection.pending().onto_index(selection.ids())};
-  refuse_lost_staged_work(locked, plan.for_index);
-  if (goal == Goal::commit) plan.for_head = selection.pending().onto_head(selection.ids());
-  store_blobs(locked.git(), plan.for_index, Keep::yes);
-  store_blobs(locked.git(), plan.for_head, Keep::yes, plan.for_index);
-  for (const RepoPath& path : selection.reworked_paths()) {
-    commit_result.notes.push_back(
-        formatted("{} was changed where it had been edited, so that edit was left out; 'git "
-                  "hashline commit --whole' takes the file as it stands",
-                  in_quotes(shown_path(locked.repository(), path))));
+/// Stages what is planned, and leaves a committer to run. Returns the edits that add nothing to
+/// HEAD.
+EditSet stage_job(LockedWorktree& locked, const Job& job, CommitResult& result,
+                  std::optional<Committer>& committer) {
+  const bool commits = job.goal == View::planned;
+  if (commits) check_can_commit(locked);
+  History history(locked, {job.paths, true});
+  const OpenEdits edits =
+      job.chosen ? still_open(history, *job.chosen)
+                 : choose_edits(history, job.selector, reworked_under(job.grouping), result.notes);
+  CommitPlan plan = job.grouping == Grouping::whole
+                        ? plan_whole_files(history, edits, result.notes)
+                        : plan_edits(history, edits, job.selector.hunk, job.goal);
+  EditSet passed_over;
+  bool destroys = false;
+  for (const OpenEdit* open : edits) {
+    destroys = destroys || open->destroys;
+    if (commits && !open->adds_to_head) passed_over.insert(open->edit.id);
   }
-  return plan;
+  if (commits && plan.for_head.empty()) {
+    if (plan.for_index.empty() && passed_over.empty()) throw nothing_to_commit(result.notes);
+    result.notes.emplace_back(
+        !destroys ? "the edits cancel out, so there was nothing to commit"
+                  : "the edits only removed uncommitted work, so there was nothing to commit");
+  }
+
+  std::optional<StagedIndex> staged;
+  if (!plan.for_index.empty()) staged.emplace(locked, entries_after(plan.for_index));
+  for (const Transition& transition : plan.for_index) {
+    result.staged.push_back(shown_path(locked.repository(), transition.path()));
+  }
+  if (!plan.for_head.empty()) {
+    std::string message =
+        job.message.empty() ? message_for(edits, plan.for_head, Prompt::kept_private) : job.message;
+    committer.emplace(locked, std::move(plan.for_head), staged ? &*staged : nullptr,
+                      std::move(message), std::move(plan.trailers));
+  }
+  Transaction transaction;
+  if (staged) transaction.index = staged->swap();
+  history.chains().add_to(transaction);
+  commit_transaction(locked.repository(), locked.workspace().state(), transaction);
+  history.chains().note_saved();
+  if (committer) committer->detach(locked);
+  return passed_over;
 }
 
-Error nothing_to(std::string_view action, const CommitResult& commit_result) {
-  return {Code::not_found, formatted("there is no pending edit to {}", action),
-          join(commit_result.notes, "\n")};
-}
-
-CommitResult stage_or_commit(Workspace& workspace, const std::vector<std::string>& ids, Goal goal,
-                             Grouping grouping, const std::string& message) {
-  CommitResult commit_result;
+CommitResult stage_or_commit(Workspace& workspace, const Job& job) {
+  CommitResult result;
   std::optional<Committer> committer;
+  EditSet passed_over;
   retry_on_index_change([&] {
-    commit_result = {};
+    result = {};
     committer.reset();
     LockedWorktree locked(workspace);
-    if (goal == Goal::commit) check_can_commit(locked);
-    Selection selection(locked, ids);
-    CommitPlan plan = grouping == Grouping::whole
-                          ? plan_whole_files(locked, selection)
-                          : plan_edits(locked, selection, goal, commit_result);
-    const bool commits = goal == Goal::commit && !plan.for_head.empty();
-    if (goal == Goal::commit && !commits) {
-      if (plan.for_index.empty()) throw nothing_to("commit", commit_result);
-      commit_result.notes.emplace_back("the edits cancel out, so there was nothing to commit");
-    }
-
-    std::optional<StagedIndex> staged;
-    if (!plan.for_index.empty()) staged.emplace(locked, entries_after(plan.for_index));
-    for (const Transition& transition : plan.for_index) {
-      commit_result.staged.push_back(shown_path(locked.repository(), transition.path()));
-    }
-    if (commits) {
-      committer.emplace(locked, std::move(plan.for_head), staged ? &*staged : nullptr,
-                        message.empty() ? selection.message() : message, std::move(plan.trailers));
-    }
-    if (staged) {
-      commit_transaction(workspace.repository(), workspace.state(), {.index = staged->swap()});
-    }
-    if (committer) committer->detach(locked);
+    passed_over = stage_job(locked, job, result, committer);
   });
-  if (committer) committer->run(workspace, commit_result);
-  return commit_result;
+  if (committer) committer->run(workspace, result);
+  if (!passed_over.empty() && !result.failure) {
+    LockedWorktree locked(workspace);
+    History(locked, {job.paths, true}).pass_over(passed_over);
+  }
+  return result;
 }
 
-/// The IDs to commit one by one, once it is known that all of them can be.
-std::vector<std::vector<std::string>> checked_order(Workspace& workspace,
-                                                    const std::vector<std::string>& ids,
-                                                    CommitResult& commit_result) {
+/// In the order of their first edits. An edit that adds nothing to HEAD goes along with another.
+std::vector<OpenEdits> grouped(const OpenEdits& edits, Grouping grouping) {
+  if (grouping == Grouping::together || grouping == Grouping::whole) return {edits};
+  std::vector<OpenEdits> groups;
+  std::map<TurnKey, std::size_t> turns;
+  OpenEdits waiting;
+  for (const OpenEdit* open : edits) {
+    waiting.push_back(open);
+    if (!open->adds_to_head) continue;
+    const std::size_t place =
+        grouping == Grouping::each
+            ? groups.size()
+            : turns.try_emplace(turn_key(open->edit.origin), groups.size()).first->second;
+    if (place == groups.size()) groups.emplace_back();
+    std::ranges::move(std::exchange(waiting, {}), std::back_inserter(groups[place]));
+  }
+  if (groups.empty()) return {waiting};
+  std::ranges::move(waiting, std::back_inserter(groups.back()));
+  return groups;
+}
+
+/// One job for each commit, once it is known that all of them can be made.
+std::vector<Job> checked_jobs(Workspace& workspace, const Selector& selector,
+                              const CommitOptions& options, std::vector<std::string>& notes) {
   LockedWorktree locked(workspace);
   check_can_commit(locked);
-  Selection selection(locked, ids);
-  const CommitPlan plan = plan_edits(locked, selection, Goal::commit, commit_result);
-  if (plan.for_head.empty() && plan.for_index.empty()) throw nothing_to("commit", commit_result);
-  // Withdrawn edits make no commit of their own, and go along with the next edit that does.
-  std::vector<std::vector<std::string>> order(1);
-  for (const EditPtr& edit : selection.chosen()) {
-    order.back().push_back(edit->id.hex());
-    if (!selection.pending().withdrawn().contains(edit->id)) order.emplace_back();
+  History history(locked, {.writes = true});
+  const OpenEdits edits = choose_edits(history, selector, reworked_under(options.grouping), notes);
+  if (edits.empty()) throw nothing_to_commit(notes);
+  check_index_usable(locked, paths_of(edits));
+  const bool is_whole = options.grouping == Grouping::whole;
+  std::vector<Job> jobs;
+  for (const OpenEdits& group : grouped(edits, options.grouping)) {
+    Job& job = jobs.emplace_back(Job{.paths = paths_of(group), .message = options.message});
+    if (is_whole) job.grouping = Grouping::whole;
+    job.chosen.emplace();
+    for (const OpenEdit* open : group) job.chosen->emplace(open->edit.id, open->state);
+    const Choice choice{ids_of(group)};
+    if (!is_whole) carry_into(View::index, history, choice);
+    const std::vector<Transition> changes =
+        is_whole ? history.effect_of(choice) : carry_into(View::planned, history, choice);
+    if (options.edit_message && job.message.empty()) {
+      job.message = message_for(group, changes, Prompt::offered);
+    }
   }
-  if (order.back().empty()) order.pop_back();
-  return order;
+  return jobs;
 }
 
 }  // namespace
 
-CommitResult stage_edits(Workspace& workspace, const std::vector<std::string>& ids) {
-  return stage_or_commit(workspace, ids, Goal::index, Grouping::together, "");
+CommitResult stage_edits(Workspace& workspace, const Selector& selector) {
+  return stage_or_commit(workspace, {.selector = selector, .goal = View::index});
 }
 
-CommitResult commit_edits(Workspace& workspace, const std::vector<std::string>& ids,
-                          Grouping grouping, const std::string& message) {
+CommitResult commit_edits(Workspace& workspace, const Selector& selector,
+                          const CommitOptions& options) {
   const Lock lock = lock_for_commit(workspace);
-  if (grouping != Grouping::each)
-    return stage_or_commit(workspace, ids, Goal::commit, grouping, message);
-
+  const bool is_one = options.grouping == Grouping::together || options.grouping == Grouping::whole;
+  if (is_one && !options.edit_message) {
+    return stage_or_commit(
+        workspace,
+        {.selector = selector, .grouping = options.grouping, .message = options.message});
+  }
   CommitResult all;
-  for (const std::vector<std::string>& group : checked_order(workspace, ids, all)) {
+  for (Job& job : checked_jobs(workspace, selector, options, all.notes)) {
     try {
-      CommitResult one =
-          stage_or_commit(workspace, group, Goal::commit, Grouping::together, message);
+      if (options.edit_message) job.message = options.edit_message(job.message);
+      CommitResult one = stage_or_commit(workspace, job);
       std::ranges::move(one.commits, std::back_inserter(all.commits));
+      std::ranges::move(one.notes, std::back_inserter(all.notes));
       all.failure = std::move(one.failure);
     } catch (const Error& error) {
       if (all.commits.empty()) throw;

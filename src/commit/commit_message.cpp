@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "hashline/commit/describe.hpp"
-#include "hashline/commit/staged_blobs.hpp"
 #include "hashline/git/commit.hpp"
 #include "hashline/git/message.hpp"
 #include "hashline/workspace/git_state.hpp"
@@ -13,9 +12,7 @@ namespace hashline {
 std::string message_with_trailers(Workspace& workspace, const std::string& message) {
   LockedWorktree locked(workspace);
   locked.git().glance_at_staged();
-  JournalQuery journal(locked);
-  gather_staged_blobs(locked, journal);
-  std::vector<Trailer> trailers = describe_changes(locked, journal, locked.git().staged()).trailers;
+  std::vector<Trailer> trailers = describe_changes(locked, locked.git().staged()).trailers;
   // A squash or a cherry-pick brings the trailers of its commits, which would now count twice.
   const std::vector<Trailer> present = find_trailers(message).trailers;
   const bool reuses_commits =

@@ -147,11 +147,8 @@ void Committer::check_hook_changes(Workspace& workspace, const EntryChanges& com
   if (committed.empty()) {
     throw Error(Code::commit_failed, "a hook took back all that was to be committed");
   }
-  PathSet claimed;
-  for (const auto& [path, change] : planned_) claimed.insert(path);
   LockedWorktree locked(workspace);
-  JournalQuery journal(locked);
-  trailers_ = describe_changes(locked, journal, committed, claimed).trailers;
+  trailers_ = describe_changes(locked, committed, paths_in(planned_)).trailers;
 }
 
 std::string Committer::settle_message(Workspace& workspace, const std::string& message) {
@@ -169,9 +166,7 @@ void Committer::put_index_back(Workspace& workspace, CommitResult& commit_result
   EntryUpdates back = was_in_index_;
   // A commit that raced with ours may have taken the staged edit; unstaging it would revert that.
   if (const std::optional<ObjectId> head = head_now(*git_); head && head != git_->head()) {
-    PathSet paths;
-    for (const auto& [path, entry] : back) paths.insert(path);
-    const std::map<RepoPath, Entry> entries = tree_entries(repository_, *head, paths);
+    const std::map<RepoPath, Entry> entries = tree_entries(repository_, *head, paths_in(back));
     std::erase_if(back, [&](const auto& update) {
       const auto now = entries.find(update.first);
       return (now == entries.end() ? std::nullopt : std::optional(now->second)) !=
@@ -183,6 +178,17 @@ void Committer::put_index_back(Workspace& workspace, CommitResult& commit_result
     commit_result.staged.clear();
   } catch (const Error& error) {
     commit_result.notes.push_back(formatted("the edit stays staged: {}", error.what()));
+  }
+}
+
+void Committer::note_commit(Workspace& workspace, const ObjectId& commit) {
+  HeadMove move{git_->head(), commit, HeadMove::Kind::commit, planned_};
+  for (const auto& [path, entry] : by_hooks_) move.changes[path] = {git_->head_entry(path), entry};
+  try {
+    LockedWorktree locked(workspace);
+    note_own_commit(locked, move);
+  } catch (const Error&) {
+    // The commit stands, and the next command finds it in the reflog.
   }
 }
 
@@ -205,6 +211,7 @@ void Committer::run(Workspace& workspace, CommitResult& commit_result) {
   made.subject = take_until(message, '\n');
   made.id = head_now(*git_).value_or(ObjectId{});
   for (const auto& [path, change] : planned_) made.paths.push_back(shown_path(repository_, path));
+  note_commit(workspace, made.id);
   commit_result.commits.push_back(std::move(made));
   try {
     amend_index(workspace, in_index_, by_hooks_);

@@ -33,88 +33,17 @@ std::vector<Hunk> capped(std::vector<Hunk> hunks) {
   return hunks;
 }
 
-class Describer {
- public:
-  Describer(LockedWorktree& locked, JournalQuery& journal, const EntryChanges& changes)
-      : git_(locked.git()), journal_(journal), changes_(changes) {}
-
-  Description run(const PathSet& claimed) && {
-    PathSet paths;
-    for (const auto& [path, change] : changes_) paths.insert(path);
-    paths = journal_.recorded_among(std::move(paths));
-    if (!describe_together(paths)) {
-      // One file whose edits cannot stand alone must not cost the others their proof.
-      for (const RepoPath& path : paths) {
-        if (!described_.contains(path)) describe_together({path});
-      }
-    }
-    for (const RepoPath& path : claimed) written_.try_emplace(path);
-    for (const auto& [path, lines] : written_) {
-      if (described_.contains(path) || !changes_.contains(path)) continue;
-      Trailer trailer = bare_trailer(git_, path, changes_.at(path));
-      trailer.has_other_changes = true;
-      for (const LineSpan& span : lines.spans()) trailer.hunks.push_back({{}, span});
-      description_.trailers.push_back(std::move(trailer));
-    }
-    return std::move(description_);
-  }
-
- private:
-  /// A path outside the change is the same on both sides, so it is taken for missing in both.
-  Tree side(std::optional<Entry> EntryChange::*which) {
-    return [this, which](const RepoPath& path) {
-      const auto change = changes_.find(path);
-      return change == changes_.end() ? FileState{} : git_.state(path, change->second.*which);
-    };
-  }
-
-  bool describe_together(const PathSet& paths) {
-    const Tree after = side(&EntryChange::after);
-    const Timeline timeline = journal_.timeline(
-        after, side(&EntryChange::before), {.paths = paths, .fit = Timeline::Fit::single_splices});
-    const EditSet edits = timeline.source_only();
-    description_.unsound.insert(timeline.unsound().begin(), timeline.unsound().end());
-    if (edits.empty()) return true;
-    bool all_exact = true;
-    bool carried = true;
-    try {
-      for (const Transition& transition : timeline.compare({}, {.added = edits})) {
-        all_exact = add_if_exact(transition, after) && all_exact;
-        description_.recorded.push_back(transition);
-      }
-    } catch (const Inseparable&) {
-      carried = false;
-    }
-    if (!carried || !all_exact) written_.merge(timeline.written_lines());
-    return carried;
-  }
-
-  bool add_if_exact(const Transition& transition, const Tree& after) {
-    const FileState committed = after(transition.path());
-    if (!changes_.contains(transition.path()) || committed.exists() != transition.after.exists()) {
-      return false;
-    }
-    if (!same_lines(committed.lines(), transition.after.lines()) ||
-        transition.drops_other_changes) {
-      return false;
-    }
-    // Line ends may differ from the edit's own by a checkout's conversion, but not from the base's.
-    const bool converted = !transition.before.exists() || transition.before.lines().empty();
-    if (!converted && committed.lines().bytes() != transition.after.lines().bytes()) return false;
-    const EntryChange entries{transition.from ? changes_.at(*transition.from).before : std::nullopt,
-                              changes_.at(transition.path()).after};
-    description_.trailers.push_back(exact_trailer(git_, transition, entries));
-    described_.insert({transition.path(), transition.from.value_or(transition.path())});
-    return true;
-  }
-
-  GitState& git_;
-  JournalQuery& journal_;
-  const EntryChanges& changes_;
-  PathSet described_;
-  std::map<RepoPath, LineSet> written_;
-  Description description_;
-};
+/// Whether the edits alone give the file as it is committed.
+bool is_exact(GitState& git, const FileCredit& file, const EntryChanges& changes) {
+  if (file.credit.has_other_changes || !file.by_edits) return false;
+  const Transition& made = *file.by_edits;
+  if (!changes.contains(made.path()) || (made.from && !changes.contains(*made.from))) return false;
+  git.offer_blob(made.before.text);
+  git.offer_blob(made.after.text);
+  // The user may have converted its line ends.
+  return git.state(made.path(), changes.at(made.path()).after).lines().bytes() ==
+         made.after.lines().bytes();
+}
 
 }  // namespace
 
@@ -132,9 +61,40 @@ Trailer exact_trailer(GitState& git, const Transition& transition, const EntryCh
   return trailer;
 }
 
-Description describe_changes(LockedWorktree& locked, JournalQuery& journal,
+Description describe_changes(GitState& git, std::vector<FileCredit> credits,
                              const EntryChanges& changes, const PathSet& claimed) {
-  return Describer(locked, journal, changes).run(claimed);
+  Description description;
+  PathSet described;
+  std::map<RepoPath, LineSet> written;
+  for (const RepoPath& path : claimed) written[path];
+  std::ranges::sort(credits, std::less<>(), &FileCredit::path);
+  for (FileCredit& file : credits) {
+    if (is_exact(git, file, changes)) {
+      const Transition& made = *file.by_edits;
+      description.trailers.push_back(
+          exact_trailer(git, made,
+                        {made.from ? changes.at(*made.from).before : std::nullopt,
+                         changes.at(made.path()).after}));
+      described.insert({made.path(), made.from.value_or(made.path())});
+    } else {
+      written[file.path] = file.credit.by_edits;
+    }
+    if (file.by_edits) description.recorded.push_back(*std::move(file.by_edits));
+  }
+  for (const auto& [path, lines] : written) {
+    if (described.contains(path) || !changes.contains(path)) continue;
+    Trailer trailer = bare_trailer(git, path, changes.at(path));
+    trailer.has_other_changes = true;
+    for (const LineSpan& span : lines.spans()) trailer.hunks.push_back({{}, span});
+    description.trailers.push_back(std::move(trailer));
+  }
+  return description;
+}
+
+Description describe_changes(LockedWorktree& locked, const EntryChanges& changes,
+                             const PathSet& claimed) {
+  History history(locked, {paths_in(changes)});
+  return describe_changes(locked.git(), credits_of(history, changes), changes, claimed);
 }
 
 }  // namespace hashline

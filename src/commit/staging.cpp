@@ -7,15 +7,6 @@
 #include "hashline/workspace/git_state.hpp"
 
 namespace hashline {
-namespace {
-
-PathSet paths_of(const EntryUpdates& updates) {
-  PathSet paths;
-  for (const auto& [path, entry] : updates) paths.insert(path);
-  return paths;
-}
-
-}  // namespace
 
 void check_index_usable(LockedWorktree& locked, const PathSet& paths) {
   if (!locked.workspace().state().writable()) {
@@ -69,7 +60,7 @@ StagedIndex::StagedIndex(LockedWorktree& locked, EntryUpdates updates)
       copy_(locked.workspace().state(), "staging", locked.repository().index_file()),
       swap_{copy_.path(), locked.repository().index_file(), locked.git().index_stamp()} {
   GitState& git = locked.git();
-  git.expect(paths_of(updates_));
+  git.expect(paths_in(updates_));
   for (const auto& [path, entry] : updates_) previous_[path] = git.index_entry(path);
   update_index(locked.repository(), copy_.path(), updates_, git.known_index_entries());
   git.wait_for_blobs();
@@ -90,7 +81,7 @@ void amend_index(Workspace& workspace, const EntryUpdates& expected, const Entry
   if (updates.empty()) return;
   retry_on_index_change([&] {
     LockedWorktree locked(workspace);
-    locked.git().expect(paths_of(updates));
+    locked.git().expect(paths_in(updates));
     EntryUpdates due = updates;
     std::erase_if(due, [&](const auto& update) {
       return locked.git().index_entry(update.first) != expected.at(update.first);

@@ -16,16 +16,18 @@ class NewEdit {
 
   /// Those that it changes.
   const std::vector<PlannedFile*>& files() const { return changed_; }
-  /// Made on first use, after which the files' splices hold only their hunks.
-  const EditPtr& record();
+  /// What it does in the place where it is made.
+  std::vector<Transition> transitions() const;
+
+  /// Afterwards the files' splices hold only their hunks.
+  EditRecord take_record(const Recording& recording);
 
  private:
-  FileChange take_change(PlannedFile& file) const;
+  FileChange take_change(PlannedFile& file, bool ignored) const;
 
   LockedWorktree& locked_;
   const WriteOptions& write_options_;
   std::vector<PlannedFile*> changed_;
-  EditPtr record_;
 };
 
 }  // namespace hashline

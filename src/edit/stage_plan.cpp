@@ -1,33 +1,23 @@
 #include "stage_plan.hpp"
 
-#include "hashline/history/pending.hpp"
+#include <algorithm>
+
+#include "hashline/record/weave_select.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/workspace/git_state.hpp"
 
 namespace hashline {
-namespace {
 
-Transition transition_of(const PlannedFile& file) {
-  const auto state = [](const VersionPtr& version, bool executable) {
-    return version ? state_of(Document{version, executable}) : FileState{};
-  };
-  return {path_of(file.from), path_of(file.to),
-          state(file.before, file.executable != file.changes_mode),
-          state(file.after, file.executable), hunks_of(file.splices)};
+bool StagePlan::is_wanted() const {
+  return write_options_.stage || write_options_.commit || write_options_.place == Place::index ||
+         (write_options_.undoing && !write_options_.undoing->unstaged.empty());
 }
 
-}  // namespace
-
-void StagePlan::check_paths() {
-  PathSet paths;
-  for (const PlannedFile* file : edit_.files()) {
-    paths.insert({file->file().path, file->from.value_or(file->file()).path});
-  }
+void StagePlan::check_paths(const PathSet& paths) {
   locked_.git().expect(paths);
   if (write_options_.commit) check_can_commit(locked_);
   check_index_usable(locked_, paths);
-  ignored_ = locked_.git().ignored(paths);
-  for (const RepoPath& path : ignored_) {
+  for (const RepoPath& path : locked_.git().ignored(paths)) {
     const std::string problem =
         formatted("{} is ignored", in_quotes(shown_path(locked_.repository(), path)));
     if (write_options_.place == Place::index) {
@@ -37,76 +27,58 @@ void StagePlan::check_paths() {
   }
 }
 
-/// What the edit does in the place where it is made.
-std::vector<Transition> StagePlan::as_made() {
-  std::vector<Transition> made;
-  for (const PlannedFile* file : edit_.files()) made.push_back(transition_of(*file));
-  if (write_options_.place == Place::worktree) return made;
+void StagePlan::store_in_index(const NewEdit& edit, std::vector<Transition>& made) {
   store_blobs(locked_.git(), made, write_options_.only_check ? Keep::no : Keep::yes);
-  // The new versions go by the IDs of their blobs, as `read --cached` will show them.
   for (std::size_t index = 0; index < made.size(); ++index) {
-    VersionPtr& after = edit_.files()[index]->after;
+    VersionPtr& after = edit.files()[index]->after;
     const FileState& stored = made[index].after;
     if (after) after = std::make_shared<const Version>(after->text(), *stored.id, stored.encoding);
   }
-  return made;
+  for_index_ = made;
 }
 
-std::vector<Transition> StagePlan::carried_to(const Tree& source, Tree target,
-                                              std::string_view target_name) {
-  // Enough of the edits before it to make the line maps exact in practice, at a bounded cost.
-  constexpr std::size_t kDepth = 64;
-  const EditPtr& record = edit_.record();
-  Scope scope{record->paths(), {record->id}, kDepth, record};
-  std::erase_if(scope.paths, [this](const RepoPath& path) { return ignored_.contains(path); });
-  JournalQuery journal(locked_);
+std::vector<Transition> StagePlan::add_to(View view, History& history, EditId edit) {
+  const std::string_view target = view == View::index ? "the index" : "HEAD";
   std::vector<Transition> transitions;
   try {
-    transitions =
-        journal.timeline(source, std::move(target), scope).compare({}, {.added = {record->id}});
+    transitions = history.add_to(view, {{edit}});
   } catch (const Inseparable& cause) {
     // The new edit's ID would name nothing, since it is not recorded.
-    const std::string problem =
-        cause.edit == record->id ? "the edit " + cause.predicate : cause.what();
-    throw Error(Code::conflict,
-                formatted("{}, so it cannot go into {} alone", problem, target_name),
+    const std::string problem = cause.edit == edit ? "the edit " + cause.predicate : cause.what();
+    throw Error(Code::conflict, formatted("{}, so it cannot go into {} alone", problem, target),
                 "add or commit what it builds on first, or make the edit without staging it");
   }
-  for (const Transition& transition : transitions) {
-    if (!transition.drops_other_changes) continue;
-    throw Error(
-        Code::conflict,
-        formatted("{} differs from its version in {}, and deleting it there would take those "
-                  "changes along",
-                  in_quotes(shown_path(locked_.repository(), *transition.from)), target_name),
-        "delete it without staging, or use 'git rm'");
-  }
-  return without_ignored(std::move(transitions), ignored_);
+  if (history.dropping().empty()) return transitions;
+  throw Error(
+      Code::conflict,
+      formatted("{} differs from its version in {}, and the edit deletes those changes",
+                in_quotes(shown_path(locked_.repository(), *history.dropping().begin())), target),
+      "delete without staging, or use 'git rm'");
 }
 
-void StagePlan::plan(std::optional<Committer>& committer) {
-  const bool in_index = write_options_.place == Place::index;
-  if (edit_.files().empty() || !(write_options_.stage || write_options_.commit || in_index)) return;
-  check_paths();
+void StagePlan::plan(History& history, EditId edit, std::optional<Committer>& committer) {
   GitState& git = locked_.git();
-  const std::vector<Transition> made = as_made();
-  const Tree source = tree_after(in_index ? git.index_tree() : worktree_tree(locked_), made);
-  std::vector<Transition> for_index =
-      in_index ? made : carried_to(source, git.index_tree(), "the index");
+  const bool in_index = write_options_.place == Place::index;
+  if (!in_index && write_options_.undoing) for_index_ = write_options_.undoing->unstaged;
+  if (!in_index && (write_options_.stage || write_options_.commit)) {
+    std::ranges::move(add_to(View::index, history, edit), std::back_inserter(for_index_));
+  }
   std::vector<Transition> for_head;
-  if (write_options_.commit) for_head = carried_to(source, git.head_tree(), "HEAD");
+  if (write_options_.commit) for_head = add_to(View::planned, history, edit);
   if (write_options_.only_check) return;
 
-  if (!in_index) store_blobs(git, for_index, Keep::yes);
-  if (!for_index.empty()) staged_.emplace(locked_, entries_after(for_index));
-  for (const Transition& transition : for_index) {
+  if (!in_index) store_blobs(git, for_index_, Keep::yes);
+  history.note_stored(View::index, for_index_);
+  if (!for_index_.empty()) staged_.emplace(locked_, entries_after(for_index_));
+  for (const Transition& transition : for_index_) {
     commit_result_.staged.push_back(shown_path(locked_.repository(), transition.path()));
   }
   if (write_options_.commit && for_head.empty()) {
     commit_result_.notes.emplace_back("there was nothing to commit");
   }
   if (for_head.empty()) return;
-  store_blobs(git, for_head, Keep::yes, for_index);
+  store_blobs(git, for_head, Keep::yes, for_index_);
+  history.note_stored(View::planned, for_head);
   committer.emplace(locked_, std::move(for_head), staged_ ? &*staged_ : nullptr,
                     write_options_.message);
 }

@@ -5,32 +5,34 @@
 
 namespace hashline {
 
-/// Carries a new edit to the index and to HEAD, as far as its options ask.
+/// Carries a new edit to the index and to HEAD, as far as its options ask. It stores the blobs, but
+/// changes neither the index nor HEAD. Its steps throw `conflict` or `busy`.
 class StagePlan {
  public:
   /// All arguments must outlive it. What it stages, and leaves out, is noted in `commit_result`.
-  StagePlan(LockedWorktree& locked, const WriteOptions& write_options, NewEdit& edit,
-            CommitResult& commit_result)
-      : locked_(locked),
-        write_options_(write_options),
-        edit_(edit),
-        commit_result_(commit_result) {}
+  StagePlan(LockedWorktree& locked, const WriteOptions& write_options, CommitResult& commit_result)
+      : locked_(locked), write_options_(write_options), commit_result_(commit_result) {}
 
-  /// Stores the blobs, but changes neither the index nor HEAD. Throws `conflict` or `busy`.
-  void plan(std::optional<Committer>& committer);
+  bool is_wanted() const;
+
+  void check_paths(const PathSet& paths);
+
+  /// For an edit of the index: gives its new versions the IDs of their blobs.
+  void store_in_index(const NewEdit& edit, std::vector<Transition>& made);
+
+  /// `history` holds the edit by now.
+  void plan(History& history, EditId edit, std::optional<Committer>& committer);
+
   /// For the transaction that writes the edit.
   std::optional<IndexSwap> index_swap() const;
 
  private:
-  void check_paths();
-  std::vector<Transition> as_made();
-  std::vector<Transition> carried_to(const Tree& source, Tree target, std::string_view target_name);
+  std::vector<Transition> add_to(View view, History& history, EditId edit);
 
   LockedWorktree& locked_;
   const WriteOptions& write_options_;
-  NewEdit& edit_;
   CommitResult& commit_result_;
-  PathSet ignored_;
+  std::vector<Transition> for_index_;
   std::optional<StagedIndex> staged_;
 };
 

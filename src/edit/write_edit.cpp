@@ -3,6 +3,7 @@
 #include <cerrno>
 
 #include "answer.hpp"
+#include "hashline/history/retention.hpp"
 #include "hashline/os/files.hpp"
 #include "hashline/store/transaction.hpp"
 #include "hashline/text/strings.hpp"
@@ -11,13 +12,6 @@
 
 namespace hashline {
 namespace {
-
-/// Where a new chain of edits starts, its versions can be rebuilt only from the first.
-void keep_start_of_chain(LockedWorktree& locked, const PlannedFile& file) {
-  if (!file.from || locked.seen_store().of(file.from->path).last_wrote(file.before->id())) return;
-  const Snapshots snapshots = locked.workspace().snapshots();
-  if (snapshots.wants(file.from->path, *file.before)) snapshots.keep(file.from->path, *file.before);
-}
 
 /// A file is replaced by a rename, which would pass over its permissions and its other names.
 void check_replaceable(const Repository& repository, const PlannedFile& file, Writer writer) {
@@ -52,14 +46,46 @@ void add_writes(const PlannedFile& file, std::vector<FileWrite>& writes) {
   if (file.from && !stays) writes.push_back({file.from->path, file.before, nullptr});
 }
 
-void write(LockedWorktree& locked, Place place, NewEdit& edit, std::optional<IndexSwap> index) {
-  Transaction transaction{.index = std::move(index), .edit = [&edit] { return edit.record(); }};
+void write(LockedWorktree& locked, Place place, const NewEdit& edit, Transaction transaction) {
   for (const PlannedFile* file : edit.files()) {
-    keep_start_of_chain(locked, *file);
     if (place == Place::worktree) add_writes(*file, transaction.files);
   }
   Workspace& workspace = locked.workspace();
   workspace.hold_replaced(commit_transaction(locked.repository(), workspace.state(), transaction));
+}
+
+/// Returns the edit's ID, unless it is only checked.
+std::optional<EditId> record_and_write(LockedWorktree& locked, const WriteOptions& write_options,
+                                       NewEdit& edit, CommitResult& commit_result,
+                                       std::optional<Committer>& committer) {
+  const std::optional<Undoing>& undoing = write_options.undoing;
+  StagePlan stage_plan(locked, write_options, commit_result);
+  std::vector<Transition> made = edit.transitions();
+  if (stage_plan.is_wanted()) {
+    stage_plan.check_paths(paths_in(made));
+  } else if (write_options.only_check) {
+    return std::nullopt;
+  } else if (!locked.workspace().state().writable()) {
+    write(locked, write_options.place, edit, {});
+    return std::nullopt;
+  }
+  Recording recording(locked, undoing ? undoing->history : nullptr, made,
+                      stage_plan.is_wanted() ? Recording::Depth::views : Recording::Depth::steps);
+  if (write_options.place == Place::index) stage_plan.store_in_index(edit, made);
+  const EditRecord record = edit.take_record(recording);
+  undoing ? recording.add(record, made, *undoing) : recording.add(record, made);
+  if (stage_plan.is_wanted()) {
+    stage_plan.plan(recording.history(),
+                    undoing && undoing->redone ? undoing->redone->id : record.id, committer);
+  }
+  if (write_options.only_check) return std::nullopt;
+
+  Transaction transaction{.index = stage_plan.index_swap(),
+                          .records = locked.workspace().journal().frame(record)};
+  recording.add_to(transaction);
+  write(locked, write_options.place, edit, std::move(transaction));
+  recording.note_written();
+  return record.id;
 }
 
 void remember(LockedWorktree& locked, const WriteOptions& write_options,
@@ -83,13 +109,11 @@ EditResult write_locked(LockedWorktree& locked, const WriteOptions& write_option
       check_replaceable(locked.repository(), *file, write_options.writer);
   }
   locked.workspace().state().check_access();
-  StagePlan stage_plan(locked, write_options, edit, result.commit_result);
-  stage_plan.plan(committer);
-  if (!write_options.only_check && !edit.files().empty()) {
-    write(locked, write_options.place, edit, stage_plan.index_swap());
-    result.unrecorded = !locked.workspace().state().writable();
-    if (!result.unrecorded) result.edit = edit.record()->id;
-    result.undone = write_options.undoes;
+  if (!edit.files().empty()) {
+    result.edit = record_and_write(locked, write_options, edit, result.commit_result, committer);
+    result.unrecorded = !result.edit && !write_options.only_check;
+    if (write_options.undoing) result.undone = write_options.undoing->edits;
+    if (write_options.undoing && write_options.only_check) result.changes = edit.transitions();
   }
   for (const PlannedFile& file : planned) {
     result.files.push_back(answer_for(file, write_options.only_check));
@@ -117,6 +141,7 @@ EditResult write_edit(Workspace& workspace, const WriteOptions& write_options,
     result = write_locked(locked, adjusted, std::move(planned), committer);
   });
   if (committer) committer->run(workspace, result.commit_result);
+  if (result.edit) prune_history_if_due(workspace);
   return result;
 }
 

@@ -1,5 +1,6 @@
 #include "hashline/git/attributes.hpp"
 
+#include "hashline/git/index.hpp"
 #include "hashline/text/strings.hpp"
 #include "private_index.hpp"
 
@@ -33,9 +34,9 @@ const Attributes& AttributeReader::of(const RepoPath& path) {
   return known_[path] = {!filter.empty() || !ident.empty(), encoding == "set" ? "" : encoding};
 }
 
-PathSet ignored_among(const Repository& repository, const PathSet& paths) {
+PathSet matching_ignore_rules(const Repository& repository, const PathSet& paths) {
   if (paths.empty()) return {};
-  Process process(repository.command({"check-ignore", "-z", "--stdin"}));
+  Process process(repository.command({"check-ignore", "--no-index", "-z", "--stdin"}));
   // It takes no pathspec magic; the dot keeps a leading colon from looking like some.
   for (const RepoPath& path : paths) process.send("./" + path.text + '\0');
   const Finished finished = process.finish();
@@ -44,6 +45,14 @@ PathSet ignored_among(const Repository& repository, const PathSet& paths) {
   for (const std::string_view path : split(finished.output, '\0')) {
     ignored.insert({std::string(path.substr(2))});
   }
+  return ignored;
+}
+
+PathSet ignored_among(const Repository& repository, const PathSet& paths) {
+  PathSet ignored = matching_ignore_rules(repository, paths);
+  if (ignored.empty()) return ignored;
+  for (const auto& [path, entry] : parse_index_entries(output_of(list_index(repository, ignored))))
+    ignored.erase(path);
   return ignored;
 }
 

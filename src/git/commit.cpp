@@ -9,6 +9,7 @@
 #include "hashline/os/fd.hpp"
 #include "hashline/os/files.hpp"
 #include "hashline/text/encoding.hpp"
+#include "hashline/text/limits.hpp"
 #include "hashline/text/strings.hpp"
 #include "private_index.hpp"
 
@@ -86,6 +87,26 @@ std::optional<std::string> operation_in_progress(const Repository& repository,
 
 std::string message_file(const Repository& repository) {
   return repository.git_dir() + "/COMMIT_EDITMSG";
+}
+
+std::string edit_in_editor(const Repository& repository, const std::string& message) {
+  const std::string editor(trim(repository.run({"var", "GIT_EDITOR"})));
+  const std::string file = message_file(repository);
+  const std::string help =
+      repository.run({"stripspace", "--comment-lines"},
+                     "Enter the message for these edits. Lines like this one are ignored,\nand an "
+                     "empty message aborts the commit.\n");
+  rewrite_file(file, [&](const std::string& /*old*/) { return message + "\n\n" + help; });
+  // The user's own command line, run as git runs it.
+  const Command command{.arguments = {"sh", "-c", editor + " \"$@\"", editor, file},
+                        .directory = repository.root(),
+                        .shares_terminal = true,
+                        .shares_input = true};
+  if (Process(command).finish().status != 0) throw Error(Code::bad_request, "the editor failed");
+  std::string edited =
+      repository.run({"stripspace", "--strip-comments"}, read_file(file, kMaxFileSize));
+  if (edited.empty()) throw Error(Code::bad_request, "the commit's message is empty");
+  return edited;
 }
 
 bool has_early_hooks(const Repository& repository) {

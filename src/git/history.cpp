@@ -143,10 +143,16 @@ ObjectId resolve_commit(const Repository& repository, const std::string& revisio
   return commit->id;
 }
 
-std::uint64_t last_commit_time(const Repository& repository, const RepoPath& path) {
-  const std::string output =
-      repository.run({"rev-list", "-1", "--timestamp", "HEAD", "--", literal_pathspec(path)});
-  return parse_number(output.substr(0, output.find(' '))).value_or(0);
+std::uint64_t author_time(const Repository& repository, const ObjectId& commit) {
+  return parse_number(trim(repository.run({"log", "-1", "--no-show-signature", "--format=%at",
+                                           commit.hex(), "--"})))
+      .value_or(0);
+}
+
+std::uint64_t parse_date(const Repository& repository, const std::string& date) {
+  // The answer is `--max-age=SECONDS`.
+  const std::string option = repository.run({"rev-parse", "--since=" + date});
+  return parse_number(trim(std::string_view(option).substr(option.find('=') + 1))).value_or(0);
 }
 
 TemporaryWorktree::TemporaryWorktree(const Repository& repository)

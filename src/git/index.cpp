@@ -167,9 +167,17 @@ void overwrite_index(const Repository& repository, const std::string& index_file
   output_of(start_update(repository, index_file, {"-z", "--index-info"}), removals + additions);
 }
 
+Process start_status(const Repository& repository) {
+  return Process(repository.command({"--no-optional-locks", "status", "--porcelain", "-z",
+                                     "--untracked-files=all", "--no-renames"}));
+}
+
 PathSet uncommitted_paths(const Repository& repository) {
-  const std::string listing = repository.run({"--no-optional-locks", "status", "--porcelain", "-z",
-                                              "--untracked-files=all", "--no-renames"});
+  return uncommitted_paths(start_status(repository));
+}
+
+PathSet uncommitted_paths(Process status) {
+  const std::string listing = output_of(std::move(status));
   PathSet paths;
   for (const std::string_view record : split(listing, '\0')) {
     paths.insert({std::string(record.substr(3))});

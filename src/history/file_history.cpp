@@ -9,17 +9,17 @@
 namespace hashline {
 
 FileHistory::FileHistory(LockedWorktree& locked, RepoPath path)
-    : FileHistory(locked, std::move(path), Journal::Reader(locked.workspace().journal())) {}
-
-FileHistory::FileHistory(LockedWorktree& locked, RepoPath path, Journal::Reader reader)
-    : locked_(locked), path_(std::move(path)), reader_(std::move(reader)), names_{path_} {}
+    : locked_(locked),
+      path_(std::move(path)),
+      reader_(locked.workspace().journal()),
+      names_{path_} {}
 
 std::optional<FileHistory::Recorded> FileHistory::recorded(std::size_t age) {
   while (age >= changes_.size()) {
     const EditPtr edit = reader_.next(names_);
     if (!edit) return std::nullopt;
     for (const FileChange& change : edit->files) {
-      if (!change.to || !names_.contains(*change.to)) continue;
+      if (!change.to || !names_.contains(*change.to) || change.forgotten) continue;
       changes_.push_back({edit, &change});
       change.add_paths_to(names_);
     }
@@ -140,7 +140,7 @@ bool FileHistory::was_applied(std::uint64_t request_digest, const ObjectId& base
   EditSet undone;
   for (std::size_t age = 0; recorded(age); ++age) {
     const auto [edit, change] = *recorded(age);
-    if (edit->undoes) undone.insert(*edit->undoes);
+    undone.insert(edit->undoes.begin(), edit->undoes.end());
     if (change->request_digest == request_digest && !undone.contains(edit->id)) return true;
     if (change->before == base || change->after == base) break;
   }

@@ -1,149 +1,168 @@
 #include "hashline/history/journal_query.hpp"
 
-#include <utility>
+#include <algorithm>
 
-#include "edit_names.hpp"
+#include "hashline/record/weave_select.hpp"
+#include "hashline/text/quote.hpp"
+#include "hashline/text/strings.hpp"
+#include "trees.hpp"
 
 namespace hashline {
+namespace {
 
-JournalQuery::JournalQuery(LockedWorktree& locked)
-    : locked_(locked), unread_(locked.workspace().journal()), reader_(unread_) {}
+/// The first digits of an ID, with the edits found to have them.
+struct Prefix {
+  static constexpr std::size_t kShortest = 4;
+  static constexpr std::size_t kLongest = 16;
+  /// As many as commands print. The newest edit that has them is meant, however long the journal.
+  static constexpr std::size_t kEnough = 8;
 
-EditPtr JournalQuery::edit(std::size_t age) {
+  explicit Prefix(std::string_view given)
+      : name(given), value(parse_number(given, 16).value_or(0)) {
+    if (name.size() < kShortest || !is_hex(name)) {
+      throw Error(Code::bad_request, formatted("{} is not an edit's ID", in_quotes(name)),
+                  "give at least four digits of one that 'git hashline log' lists");
+    }
+  }
+  void offer(EditId id) {
+    if (name.size() <= kLongest && id.value >> (4 * (kLongest - name.size())) == value &&
+        !is_settled()) {
+      found.insert(id);
+    }
+  }
+  bool is_settled() const { return name.size() >= kEnough && !found.empty(); }
+
+  std::string_view name;
+  std::uint64_t value;
+  EditSet found;
+};
+
+}  // namespace
+
+JournalQuery::JournalQuery(LockedWorktree& locked, History* history)
+    : history_(history), journal_(locked.workspace().journal()), reader_(journal_) {
+  if (history == nullptr) return;
+  const std::vector<Fate>& unsaved = history->chains().fates();
+  std::for_each(unsaved.rbegin(), unsaved.rend(), [this](const Fate& fate) { note(fate); });
+}
+
+void JournalQuery::note(Fate fate) {
+  const auto shared = std::make_shared<const Fate>(std::move(fate));
+  for (const Fate::Edit& edit : shared->edits) fates_[edit.id].emplace_back(shared, edit);
+}
+
+void JournalQuery::add(EditPtr edit) {
+  const EditId id = edit->id;
+  ages_.emplace(id, edits_.size());
+  LoggedEdit& entry = edits_.emplace_back(LoggedEdit{std::move(edit), EditState::superseded});
+  if (auto undo = undone_by_.extract(id)) {
+    entry.undone_by = undo.mapped();
+  } else {
+    for (const EditId undone : entry.edit->undoes) undone_by_.emplace(undone, id);
+  }
+  const auto fates = fates_.extract(id);
+  bool decided = false;
+  bool ignored = std::ranges::all_of(entry.edit->files, &FileChange::ignored);
+  for (std::size_t age = 0; fates && age < fates.mapped().size(); ++age) {
+    const auto& [fate, own] = fates.mapped()[age];
+    if (fate->kind == Fate::Kind::reopened) break;
+    ignored |= fate->kind == Fate::Kind::ignored;
+    entry.destroyed |= own.destroyed;
+    entry.restated |= own.restated;
+    if (fate->kind == Fate::Kind::committed) entry.commits.push_back(fate);
+    if (fate->kind == Fate::Kind::superseded || std::exchange(decided, true)) continue;
+    entry.cancelled = fate->kind == Fate::Kind::cancelled;
+    if (fate->kind == Fate::Kind::undone) entry.state = EditState::undone;
+  }
+  if (!entry.commits.empty() && entry.state != EditState::undone) {
+    entry.state = EditState::committed;
+    entry.commit = entry.commits.front()->commit;
+  }
+  if (ignored) entry.state = EditState::ignored;
+  if (history_ == nullptr) return;
+  if (history_->is_put_aside(id)) entry.state = EditState::pending;
+  entry.open = history_->find(id);
+  if (entry.open == nullptr) return;
+  entry.state = entry.open->state;
+  entry.staged = entry.open->staged;
+  entry.destroyed |= entry.open->destroys;
+  entry.restated |= entry.open->restated;
+  entry.commit.reset();
+}
+
+const LoggedEdit* JournalQuery::at(std::size_t age) {
   while (age >= edits_.size()) {
-    EditPtr next = reader_.next();
-    read_whole_ = !next;
-    if (!next) return nullptr;
-    if (next->undoes && !undone_by_.contains(next->id)) undone_by_.emplace(*next->undoes, next->id);
-    edits_.push_back(std::move(next));
-  }
-  return edits_[age];
-}
-
-std::optional<std::size_t> JournalQuery::age_of(EditId id) {
-  for (; !ages_.contains(id); ++aged_) {
-    if (!edit(aged_)) return std::nullopt;
-    ages_.emplace(edits_[aged_]->id, aged_);
-  }
-  return ages_.at(id);
-}
-
-void JournalQuery::reach(EditId id) {
-  if (!read_whole_) age_of(id);
-}
-
-EditPtr JournalQuery::find(const std::string& name) {
-  return find_all({name}).front();
-}
-
-std::vector<EditPtr> JournalQuery::find_all(const std::vector<std::string>& names) {
-  std::vector<EditPtr> found;
-  for (const std::size_t age : ages_named(unread_, names)) found.push_back(edit(age));
-  return found;
-}
-
-std::vector<EditPtr> JournalQuery::met() const {
-  std::vector<EditPtr> edits;
-  edits.reserve(met_by_age_.size());
-  for (const auto& [age, taken] : met_by_age_) edits.push_back(taken);
-  return edits;
-}
-
-std::optional<EditId> JournalQuery::undone_by(EditId id) {
-  reach(id);
-  const auto undo = undone_by_.find(id);
-  return undo == undone_by_.end() ? std::nullopt : std::optional(undo->second);
-}
-
-bool JournalQuery::is_redo(const EditRecord& undo) {
-  const std::optional<std::size_t> age = age_of(*undo.undoes);
-  return age && edits_[*age]->undoes && !is_redo(*edits_[*age]);
-}
-
-PathSet JournalQuery::recorded_among(PathSet paths) {
-  PathSet recorded;
-  Journal::Reader reader = unread_;
-  while (const EditPtr next = paths.empty() ? nullptr : reader.next(paths)) {
-    for (const RepoPath& path : next->paths()) recorded.insert(paths.extract(path));
-  }
-  return recorded;
-}
-
-Scope JournalQuery::whole_scope() const {
-  Scope scope;
-  Journal::Reader reader = unread_;
-  while (const std::optional<EditHead> head = reader.skim()) head->add_paths_to(scope.paths);
-  return scope;
-}
-
-Scope JournalQuery::scope_of(std::span<const EditPtr> edits) {
-  Scope scope;
-  for (const EditPtr& given : edits) {
-    for (const FileChange& change : given->files) change.add_paths_to(scope.paths);
-    reach(given->id);
-  }
-  for (auto later = edits_.rbegin(); later != edits_.rend(); ++later) {
-    for (const FileChange& change : (*later)->files) {
-      if (change.is_move() && scope.paths.contains(*change.from)) scope.paths.insert(*change.to);
+    const std::optional<RecordHead> head = reader_.skim();
+    if (!head) return nullptr;
+    if (head->kind == RecordHead::Kind::fate) {
+      if (std::optional<Fate> fate = journal_.fate(*head)) note(*std::move(fate));
+    } else if (EditPtr edit = journal_.edit(*head)) {
+      add(std::move(edit));
+    } else {
+      ++lost_;
     }
   }
-  return scope;
+  return &edits_[age];
 }
 
-Timeline::TextFinder JournalQuery::text_finder() {
-  return [this](const RepoPath& path, const ObjectId& id) {
-    return histories_.try_emplace(path, locked_, path, unread_).first->second.text_of(id);
+const LoggedEdit* JournalQuery::find(EditId id) {
+  while (!ages_.contains(id)) {
+    if (at(edits_.size()) == nullptr) return nullptr;
+  }
+  return &edits_[ages_.at(id)];
+}
+
+EditSet JournalQuery::ids_named(const std::vector<std::string>& names) {
+  std::vector<Prefix> prefixes(names.begin(), names.end());
+  const auto offer = [&](EditId id) {
+    for (Prefix& prefix : prefixes) prefix.offer(id);
   };
+  if (history_ != nullptr) {
+    for (const OpenEdit& open : history_->open_edits()) offer(open.edit.id);
+  }
+  Journal::Reader reader(journal_);
+  while (!std::ranges::all_of(prefixes, &Prefix::is_settled)) {
+    const std::optional<RecordHead> head = reader.skim();
+    if (!head) break;
+    if (head->kind == RecordHead::Kind::edit) offer(head->id);
+  }
+  EditSet ids;
+  for (const Prefix& prefix : prefixes) {
+    if (prefix.found.empty()) {
+      throw Error(Code::not_found,
+                  formatted("no recorded edit has the ID {}", in_quotes(prefix.name)));
+    }
+    if (prefix.found.size() > 1) {
+      throw Error(Code::bad_request,
+                  formatted("more than one edit's ID starts with {}", in_quotes(prefix.name)),
+                  "give more digits");
+    }
+    ids.insert(*prefix.found.begin());
+  }
+  return ids;
 }
 
-/// An edit that is unpacked already is shared.
-EditPtr JournalQuery::next_touching(Journal::Reader& reader, const PathSet& paths) {
-  if (!reader.pass_to(paths)) return nullptr;
-  const std::size_t age = reader.count() - 1;
-  EditPtr& met = met_by_age_[age];
-  if (!met) met = age < edits_.size() ? edits_[age] : reader.unpack();
-  return met;
+RepoPath JournalQuery::path_now(RepoPath path, EditId since) const {
+  for (std::size_t age = ages_.at(since); age-- > 0;) {
+    const std::vector<FileChange>& files = edits_[age].edit->files;
+    const auto change = std::ranges::find(files, path, &FileChange::from);
+    if (change != files.end() && change->is_move()) path = *change->to;
+  }
+  return path;
 }
 
-Timeline JournalQuery::timeline(Tree source, Tree target, Scope scope) {
-  Timeline timeline(std::move(source), std::move(target), text_finder(), scope.fit);
-  Journal::Reader reader = unread_;
-  const auto settled = [&](const RepoPath& path) {
-    return timeline.agree_on(path) && timeline.agree_on_mode(path);
-  };
-  if (scope.named.empty()) std::erase_if(scope.paths, settled);
-
-  while (!scope.paths.empty() && (!scope.named.empty() || scope.depth-- > 0)) {
-    const bool just_made = scope.newest != nullptr;
-    const EditPtr next =
-        scope.newest ? std::exchange(scope.newest, nullptr) : next_touching(reader, scope.paths);
-    if (!next) break;
-    const bool seeking = !scope.named.empty();
-    scope.named.erase(next->id);
-    using Peel = Timeline::Peel;
-    timeline.add_older(next, scope.paths,
-                       just_made ? Peel::just_made
-                       : seeking ? Peel::always
-                                 : Peel::where_trees_differ);
-    if (!scope.named.empty()) continue;
-    for (const RepoPath& path : seeking ? PathSet(scope.paths) : next->paths()) {
-      if (scope.paths.contains(path) && settled(path)) scope.paths.erase(path);
+std::vector<Transition> committed_effect(LockedWorktree& locked, const LoggedEdit& entry) {
+  std::vector<Transition> effects;
+  for (auto fate = entry.commits.rbegin(); fate != entry.commits.rend(); ++fate) {
+    for (const Fate::File& file : (*fate)->files) {
+      const std::optional<Weave> weave = closed_weave(locked, file);
+      if (auto effect =
+              weave ? effect_of(*weave, changes_of(*weave, {entry.edit->id})) : std::nullopt) {
+        effects.push_back(*std::move(effect));
+      }
     }
   }
-  timeline.finish();
-  return timeline;
-}
-
-Tree tree_after(Tree base, const std::vector<Transition>& transitions) {
-  std::map<RepoPath, FileState> changed;
-  for (const Transition& transition : transitions) {
-    if (transition.from) changed.try_emplace(*transition.from);
-    if (transition.to) changed[*transition.to] = transition.after;
-  }
-  return [base = std::move(base), changed = std::move(changed)](const RepoPath& path) {
-    const auto found = changed.find(path);
-    return found != changed.end() ? found->second : base(path);
-  };
+  return effects;
 }
 
 }  // namespace hashline

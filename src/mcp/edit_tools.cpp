@@ -87,7 +87,9 @@ std::optional<Session::OwnEdit> newest_own(Session& session, const Workspace* on
                   "to undo an older one, give its ID");
     }
     LockedWorktree locked(*workspace);
-    if (!JournalQuery(locked).undone_by(own->id)) return *own;
+    JournalQuery journal(locked);
+    const LoggedEdit* entry = journal.find(own->id);
+    if (entry != nullptr && !entry->undone_by) return *own;
   }
   if (!any) return std::nullopt;
   throw Error(Code::not_found, "this server has no edit left to undo",
@@ -102,7 +104,7 @@ std::string worktree_with(Worktrees& worktrees, const std::string& name) {
     if (workspace == nullptr) continue;
     try {
       LockedWorktree locked(*workspace);
-      JournalQuery(locked).find(name);
+      JournalQuery(locked).ids_named({name});
       found.push_back(top);
     } catch (const Error& error) {
       if (error.code() != Code::not_found) throw;
@@ -152,27 +154,29 @@ Answer undo_tool(Session& session, ToolArguments& given) {
   static constexpr std::array<Spelling, 1> kSpellings{{{"edit", "id edit_id"}}};
   given.check_keys(kSpellings);
   Worktrees& worktrees = session.worktrees;
-  UndoOptions options{.edit = given.text("edit")};
+  std::optional<std::string> edit = given.text("edit");
   const std::optional<std::string> named = given.text("worktree");
   Workspace* workspace = named ? &worktrees.enter(*named) : nullptr;
 
-  if (const auto own = options.edit ? std::nullopt : newest_own(session, workspace)) {
-    options.edit = own->id.hex();
+  if (const auto own = edit ? std::nullopt : newest_own(session, workspace)) {
+    edit = own->id.hex();
     workspace = worktrees.find(own->worktree);
   } else {
     const std::string top = workspace != nullptr ? workspace->repository().root()
-                            : options.edit       ? worktree_with(worktrees, *options.edit)
+                            : edit               ? worktree_with(worktrees, *edit)
                                                  : worktrees.start();
-    const auto is_named = [&](const Session::OwnEdit& edit) {
-      return options.edit && edit.worktree == top && edit.id.hex().starts_with(*options.edit);
+    const auto is_named = [&](const Session::OwnEdit& made) {
+      return edit && made.worktree == top && made.id.hex().starts_with(*edit);
     };
     // Another's edit may touch any file of its worktree, so all of that must be served.
     workspace =
         std::ranges::any_of(session.edits, is_named) ? worktrees.find(top) : &worktrees.enter(top);
   }
-  options.stage = workspace->settings().stage;
-  options.commit = workspace->settings().commit;
-  Answer answer = answer_for(*workspace, undo_edit(*workspace, options));
+  Selector selector;
+  if (edit) selector.edits = {*edit};
+  const Settings& settings = workspace->settings();
+  Answer answer =
+      answer_for(*workspace, undo_edits(*workspace, selector, {settings.stage, settings.commit}));
   workspace->tidy_up();
   return answer;
 }

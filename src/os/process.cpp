@@ -54,7 +54,8 @@ pid_t spawn(const Command& command, const std::array<int, 3>& streams) {
   posix_spawn_file_actions_init(&actions);
   const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)> owner(
       &actions, posix_spawn_file_actions_destroy);
-  for (int stream = 0; stream < (command.shares_terminal ? 1 : 3); ++stream) {
+  for (int stream = command.shares_input ? 1 : 0; stream < (command.shares_terminal ? 1 : 3);
+       ++stream) {
     posix_spawn_file_actions_adddup2(&actions, streams.at(stream), stream);
   }
   if (!command.directory.empty()) {

@@ -15,18 +15,21 @@ std::optional<RepoPath> unpack_path(Unpacker& in) {
   return path.empty() ? std::nullopt : std::optional(RepoPath{std::string(path)});
 }
 
-void check_format(Unpacker& in) {
-  if (const std::uint64_t format = in.number(); format != kJournalFormat) {
-    throw Error(
-        Code::fatal,
-        formatted("the journal holds an edit in format {}, which this release cannot read", format),
-        "upgrade git-hashline");
-  }
+/// Format 1 knew only the agent's name, and an undo took back one edit.
+void unpack_first_summary(Unpacker& in, EditRecord& edit) {
+  edit.id = {in.number()};
+  edit.time = in.number();
+  edit.origin.agent = in.string();
+  edit.origin.via = "hashline";
+  edit.message = in.string();
+  edit.place = in.flag() ? Place::index : Place::worktree;
+  if (const std::uint64_t undone = in.number(); undone != 0) edit.undoes = {EditId{undone}};
 }
 
 void pack_change(Packer& out, const FileChange& change) {
   out.id(change.before).id(change.after).string(change.encoding.name);
-  out.number((change.executable ? 1 : 0) | (change.changes_mode ? 2 : 0));
+  out.number((change.executable ? 1 : 0) | (change.changes_mode ? 2 : 0) |
+             (change.ignored ? 4 : 0) | (change.forgotten ? 8 : 0));
   out.number(change.permissions).number(change.request_digest).number(change.splices.size());
   for (std::size_t index = 0; index < change.splices.size(); ++index) {
     const Splice& splice = change.splices[index];
@@ -44,6 +47,8 @@ void unpack_change(Unpacker& in, FileChange& change) {
   const std::uint64_t mode = in.number();
   change.executable = (mode & 1) != 0;
   change.changes_mode = (mode & 2) != 0;
+  change.ignored = (mode & 4) != 0;
+  change.forgotten = (mode & 8) != 0;
   change.permissions = static_cast<std::uint32_t>(in.number() & 0777);
   change.request_digest = in.number();
   for (std::size_t left = in.count(); left > 0; --left) {
@@ -83,6 +88,38 @@ PathSet EditRecord::paths() const {
   return all;
 }
 
+std::uint64_t unpack_format(Unpacker& in) {
+  const std::uint64_t format = in.number();
+  if (format == 0 || format > kJournalFormat) {
+    throw Error(
+        Code::fatal,
+        formatted("the journal holds an edit in format {}, which this release cannot read", format),
+        "upgrade git-hashline");
+  }
+  return format;
+}
+
+void pack_edit_summary(Packer& out, const EditRecord& edit) {
+  const Origin& origin = edit.origin;
+  out.number(edit.id.value).number(edit.time).number(edit.order);
+  out.string(origin.agent).string(origin.session).string(origin.turn).string(origin.model);
+  out.string(origin.via).string(origin.prompt).string(edit.message);
+  out.number(edit.place == Place::index).number(edit.undoes.size());
+  for (const EditId undone : edit.undoes) out.number(undone.value);
+}
+
+EditRecord unpack_edit_summary(Unpacker& in) {
+  EditRecord edit{EditId{in.number()}, in.number(), in.number()};
+  Origin& origin = edit.origin;
+  for (std::string* text : {&origin.agent, &origin.session, &origin.turn, &origin.model,
+                            &origin.via, &origin.prompt, &edit.message}) {
+    *text = in.string();
+  }
+  edit.place = in.flag() ? Place::index : Place::worktree;
+  for (std::size_t left = in.count(); left > 0; --left) edit.undoes.push_back({in.number()});
+  return edit;
+}
+
 std::string pack_edit(const EditRecord& edit) {
   // With room to spare, so that a large splice is not copied again for the fields after it.
   std::size_t size = 0;
@@ -96,53 +133,29 @@ std::string pack_edit(const EditRecord& edit) {
   for (const FileChange& change : edit.files) {
     out.string(change.from.value_or(RepoPath{}).text).string(change.to.value_or(RepoPath{}).text);
   }
-  out.number(edit.id.value).number(edit.time).string(edit.agent).string(edit.message);
-  out.number(edit.place == Place::index).number(edit.undoes.value_or(EditId{}).value);
+  pack_edit_summary(out, edit);
   for (const FileChange& change : edit.files) pack_change(out, change);
   return out.take();
 }
 
 EditRecord unpack_edit(std::string_view payload) {
   Unpacker in(payload);
-  check_format(in);
-  EditRecord edit;
+  const std::uint64_t format = unpack_format(in);
+  std::vector<FileChange> files;
   for (std::size_t left = in.count(); left > 0; --left) {
-    const FileChange& change =
-        edit.files.emplace_back(FileChange{unpack_path(in), unpack_path(in)});
+    const FileChange& change = files.emplace_back(FileChange{unpack_path(in), unpack_path(in)});
     if (!change.from && !change.to) throw Error(Code::fatal, "a recorded edit names no file");
   }
-  if (edit.files.empty()) throw Error(Code::fatal, "a recorded edit names no file");
-  edit.id = {in.number()};
-  edit.time = in.number();
-  edit.agent = in.string();
-  edit.message = in.string();
-  edit.place = in.flag() ? Place::index : Place::worktree;
-  if (const std::uint64_t undone = in.number(); undone != 0) edit.undoes = EditId{undone};
-  for (FileChange& change : edit.files) unpack_change(in, change);
+  if (files.empty()) throw Error(Code::fatal, "a recorded edit names no file");
+  EditRecord edit;
+  if (format == 1) {
+    unpack_first_summary(in, edit);
+  } else {
+    edit = unpack_edit_summary(in);
+  }
+  for (FileChange& change : files) unpack_change(in, change);
+  edit.files = std::move(files);
   return edit;
-}
-
-EditHead::EditHead(std::string_view payload) : paths_(payload) {
-  check_format(paths_);
-  path_count_ = 2 * paths_.count();
-  Unpacker in = paths_;
-  for (std::size_t left = path_count_; left > 0; --left) in.string();
-  id_ = {in.number()};
-}
-
-bool EditHead::touches(const PathSet& paths) const {
-  Unpacker in = paths_;
-  for (std::size_t left = path_count_; left > 0; --left) {
-    if (paths.contains({std::string(in.string())})) return true;
-  }
-  return false;
-}
-
-void EditHead::add_paths_to(PathSet& paths) const {
-  Unpacker in = paths_;
-  for (std::size_t left = path_count_; left > 0; --left) {
-    if (std::optional<RepoPath> path = unpack_path(in)) paths.insert(*std::move(path));
-  }
 }
 
 std::vector<Surroundings> surroundings_of(const Lines& before, std::span<const Splice> splices) {

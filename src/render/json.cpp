@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "hashline/render/review.hpp"
 #include "json_rows.hpp"
 #include "json_values.hpp"
 
@@ -177,7 +178,10 @@ std::string to_json(const EditResult& result) {
                      {"edit", result.edit ? JsonValue(result.edit->hex()) : JsonValue()},
                      {"recorded", result.edit.has_value()},
                      {"checked", result.only_checked}};
-  if (result.undone) value["undoes"] = result.undone->hex();
+  if (!result.undone.empty()) value["undoes"] = result.undone.front().hex();
+  for (const EditId edit : result.undone) value["undoes_all"].push_back(edit.hex());
+  for (const Transition& change : result.changes)
+    value["diff"] = value.value("diff", "") + unified_diff(change);
   value["files"] = JsonValue::array();
   for (const FileAnswer& answer : result.files) {
     value["files"].push_back(answer_value(answer, result.only_checked));

@@ -27,16 +27,29 @@ JsonValue paths_value(const Repository& repository, const std::optional<RepoPath
   return value;
 }
 
+JsonValue origin_value(const Origin& origin) {
+  const auto known = [](const std::string& text) {
+    return text.empty() ? JsonValue() : JsonValue(text);
+  };
+  return {{"agent", origin.agent},      {"session", known(origin.session)},
+          {"turn", known(origin.turn)}, {"model", known(origin.model)},
+          {"via", known(origin.via)},   {"prompt", known(origin.prompt)}};
+}
+
 JsonValue logged_value(const Repository& repository, const LoggedEdit& entry, bool with_diffs) {
   const EditRecord& edit = *entry.edit;
-  JsonValue value = {{"id", edit.id.hex()},
-                     {"time", format_time(edit.time)},
-                     {"agent", edit.agent},
-                     {"message", edit.message},
-                     {"state", state_name(entry.state)},
-                     {"staged", entry.staged},
-                     {"undoes", or_null(edit.undoes, &EditId::hex)},
-                     {"undone_by", or_null(entry.undone_by, &EditId::hex)}};
+  JsonValue value = {{"id", edit.id.hex()}, {"time", format_time(edit.time)}};
+  value.update(origin_value(edit.origin));
+  value.update(JsonValue{
+      {"message", edit.message},
+      {"state", state_name(entry.state)},
+      {"staged", entry.staged},
+      {"commit", or_null(entry.commit, &ObjectId::hex)},
+      {"destroyed", entry.destroyed},
+      {"undoes", edit.undoes.empty() ? JsonValue() : JsonValue(edit.undoes.front().hex())},
+      {"undoes_all", JsonValue::array()},
+      {"undone_by", or_null(entry.undone_by, &EditId::hex)}});
+  for (const EditId undone : edit.undoes) value["undoes_all"].push_back(undone.hex());
   for (const FileChange& change : edit.files) {
     JsonValue file = paths_value(repository, change.from, change.to);
     file["before"] = change.from ? JsonValue(change.before.hex()) : JsonValue();
@@ -75,6 +88,28 @@ std::string to_json(const Repository& repository, const std::vector<Transition>&
         unified_diff(transition);
   }
   return document(value);
+}
+
+std::string to_json(const Repository& repository, const Status& status) {
+  JsonValue value = {{"ok", true}, {"files", JsonValue::array()}, {"turns", JsonValue::array()}};
+  for (const ChangedFile& file : status.files) {
+    JsonValue& entry =
+        value["files"].emplace_back(JsonValue{{"path", shown_path(repository, file.path)}});
+    for (const char* state : {"pending", "reworked", "unsure"}) entry[state] = JsonValue::array();
+    for (const auto& [edit, state] : file.edits)
+      entry[std::string(state_name(state))].push_back(edit.hex());
+    entry["yours"] = file.yours;
+  }
+  for (const OpenTurn& turn : status.turns) {
+    JsonValue& entry = value["turns"].emplace_back(origin_value(turn.origin()));
+    entry.erase("via");
+    for (const OpenEdit& open : turn.edits) entry["edits"].push_back(open.edit.id.hex());
+  }
+  return document(value);
+}
+
+std::string to_json(const Forgotten& forgotten) {
+  return document({{"ok", true}, {"edits", forgotten.edits}, {"open", forgotten.open}});
 }
 
 std::string to_json(const Verification& verification) {

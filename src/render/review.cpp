@@ -4,7 +4,6 @@
 #include <ctime>
 
 #include "hashline/diff/diff.hpp"
-#include "hashline/store/worktree.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 
@@ -31,30 +30,11 @@ std::string file_diff(const std::optional<RepoPath>& from, const std::optional<R
          hunks;
 }
 
-std::string summary_of(const Repository& repository, const FileChange& change) {
-  std::size_t added = 0;
-  std::size_t removed = 0;
-  for (const Splice& splice : change.splices) {
-    added += splice.hunk.after.size();
-    removed += splice.hunk.before.size();
-  }
-  std::string name = quote_path(shown_path(repository, change.path()));
-  if (change.is_move()) {
-    name = formatted("{} => {}", quote_path(shown_path(repository, *change.from)), name);
-  }
-  return formatted(" {}{} | +{} -{}\n", name,
-                   !change.from          ? " (new)"
-                   : !change.to          ? " (deleted)"
-                   : change.changes_mode ? (change.executable ? " (mode +x)" : " (mode -x)")
-                                         : "",
-                   added, removed);
-}
-
 }  // namespace
 
 std::string unified_diff(const FileChange& change) {
   return file_diff(change.from, change.to, change.executable, change.changes_mode,
-                   unified_hunks(change));
+                   change.forgotten ? "" : unified_hunks(change));
 }
 
 std::string unified_diff(const Transition& transition) {
@@ -88,28 +68,12 @@ std::string render_diff(std::string_view diff, const Style& style) {
   return out;
 }
 
-std::string render_logged(const Repository& repository, const LoggedEdit& entry, Detail detail,
-                          const Style& style) {
-  const EditRecord& edit = *entry.edit;
-  std::vector<std::string> marks{std::string(state_name(entry.state))};
-  if (entry.undone_by && entry.state == EditState::undone) marks.clear();
-  if (entry.staged) marks.emplace_back("staged");
-  if (entry.undone_by) marks.push_back("undone by " + entry.undone_by->abbreviated());
-  if (edit.undoes && entry.state == EditState::undone && !entry.undone_by) marks.clear();
-  if (edit.undoes) marks.push_back("undoes " + edit.undoes->abbreviated());
-
-  std::string out =
-      style.paint(Style::Colour::yellow,
-                  formatted("edit {} ({})", edit.id.abbreviated(), join(marks, ", "))) +
-      '\n';
-  if (!edit.agent.empty()) out += formatted("Agent: {}\n", one_line(edit.agent));
-  out += formatted("Date:  {}\n\n", format_time(edit.time));
-  if (!edit.message.empty()) out += indented(for_terminal(trim(edit.message)), "    ") + '\n';
-  for (const FileChange& change : edit.files) {
-    out += detail == Detail::patch ? render_diff(unified_diff(change), style)
-                                   : summary_of(repository, change);
-  }
-  return out;
+std::string edits_named(std::span<const EditId> edits) {
+  constexpr std::size_t kMostNamed = 4;
+  if (edits.size() > kMostNamed) return counted(edits.size(), "edit");
+  std::vector<std::string> names;
+  for (const EditId edit : edits) names.push_back(edit.abbreviated());
+  return join(names, ", ");
 }
 
 std::string format_time(std::uint64_t seconds) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hashline/render/review.hpp"
 #include "hashline/render/text.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
@@ -89,6 +90,8 @@ std::string render_edit(const EditResult& result, const Style& style) {
 
 std::string render_edited_files(const EditResult& result, const Style& style) {
   std::string out;
+  for (const Transition& change : result.changes) out += render_diff(unified_diff(change), style);
+  if (!result.changes.empty()) return out;
   for (const FileAnswer& answer : result.files) {
     out += render_answer(answer, result.only_checked, style);
   }
@@ -103,7 +106,7 @@ std::string render_outcome(const EditResult& result, const Style& style) {
   }
   if (result.edit) {
     out += formatted("edit {}{}\n", result.edit->abbreviated(),
-                     result.undone ? " undoes " + result.undone->abbreviated() : "");
+                     result.undone.empty() ? "" : " undoes " + edits_named(result.undone));
   }
   return out + render_commit_result(result.commit_result, style);
 }

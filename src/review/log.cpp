@@ -1,145 +1,97 @@
 #include "hashline/review/log.hpp"
 
 #include <algorithm>
-#include <array>
-#include <unordered_map>
 
-#include "hashline/history/pending.hpp"
-#include "hashline/workspace/git_state.hpp"
+#include "hashline/record/weave_select.hpp"
 
 namespace hashline {
 namespace {
 
-/// Edits that together lead a file back to a version that it had, so that none of them is in it.
-EditSet round_trips(const std::vector<LoggedEdit*>& entries) {
-  /// An unbroken chain of edits to one file, newest first.
-  struct Way {
-    std::vector<EditId> edits;
-    std::unordered_map<std::string_view, std::size_t> by_result;
-    ObjectId start;
+FileChange change_of(const Transition& transition, ObjectFormat format) {
+  const Lines& before = transition.before.lines();
+  const Lines& after = transition.after.lines();
+  FileChange change{.from = transition.from,
+                    .to = transition.to,
+                    .before = ObjectId::of_blob(before.bytes(), format),
+                    .after = ObjectId::of_blob(after.bytes(), format),
+                    .executable = (transition.to ? transition.after : transition.before).executable,
+                    .changes_mode = transition.changes_mode(),
+                    .splices = splices_between(before, after, transition.hunks)};
+  change.surroundings = surroundings_of(before, change.splices);
+  return change;
+}
+
+/// For an edit that a formatter or the user has changed since it was recorded.
+void restate(LockedWorktree& locked, History& history, LoggedEdit& entry) {
+  const std::vector<Transition> effect = entry.open != nullptr
+                                             ? history.effect_of({{entry.edit->id}})
+                                             : committed_effect(locked, entry);
+  if (effect.empty()) return;
+  EditRecord edit = *entry.edit;
+  std::erase_if(edit.files, [](const FileChange& change) { return !change.ignored; });
+  for (const Transition& transition : effect)
+    edit.files.push_back(change_of(transition, locked.repository().format()));
+  entry.edit = std::make_shared<const EditRecord>(std::move(edit));
+}
+
+void hide_ignored_text(LoggedEdit& entry) {
+  const auto is_ignored = [&](const FileChange& change) {
+    return change.ignored || entry.state == EditState::ignored;
   };
-  EditSet found;
-  std::map<RepoPath, Way> ways;
-  for (const LoggedEdit* entry : entries) {
-    const EditPtr& edit = entry->edit;
-    for (const FileChange& change : edit->files) {
-      if (change.before == change.after) continue;
-      Way& way = ways[change.path()];
-      if (way.start != change.after) way = {};
-      way.start = change.before;
-      way.by_result[change.after.hex()] = way.edits.size();
-      way.edits.push_back(edit->id);
-      const auto trip = way.by_result.find(change.before.hex());
-      if (trip != way.by_result.end()) {
-        found.insert(way.edits.begin() + static_cast<std::ptrdiff_t>(trip->second),
-                     way.edits.end());
-      }
-    }
-  }
-  return found;
+  if (std::ranges::none_of(entry.edit->files, is_ignored)) return;
+  EditRecord edit = *entry.edit;
+  for (FileChange& change : edit.files) change.forgotten |= is_ignored(change);
+  entry.edit = std::make_shared<const EditRecord>(std::move(edit));
 }
 
-/// Works out where each of `edits`, newest first, stands today.
-std::vector<LoggedEdit> with_states(LockedWorktree& locked, JournalQuery& journal,
-                                    const std::vector<EditPtr>& edits,
-                                    std::optional<EditState> wanted) {
-  const Pending pending(locked, journal, journal.scope_of(edits));
-  std::vector<LoggedEdit> logged;
-  logged.reserve(edits.size());  // `undecided` points into it.
-  std::vector<LoggedEdit*> undecided;
-  Scope scope{.depth = 0};
-  scope.named.reserve(edits.size());
-  for (const EditPtr& edit : edits) {
-    LoggedEdit& entry = logged.emplace_back(LoggedEdit{
-        edit, EditState::superseded, pending.is_staged(edit->id), journal.undone_by(edit->id)});
-    const PathSet paths = edit->paths();
-    if (pending.edits().contains(edit->id)) {
-      entry.state = EditState::pending;
-    } else if (std::ranges::all_of(
-                   paths, [&](const RepoPath& path) { return pending.ignored().contains(path); })) {
-      entry.state = EditState::ignored;
-    } else if (entry.undone_by ? !pending.edits().contains(*entry.undone_by)
-                               : edit->undoes && !journal.is_redo(*edit)) {
-      entry.state = EditState::undone;
-    } else if (wanted != EditState::pending) {
-      undecided.push_back(&entry);
-      scope.named.insert(edit->id);
-      scope.paths.insert(paths.begin(), paths.end());
-    }
-  }
-
-  const Tree head = locked.git().head_tree();
-  const Timeline in_head = journal.timeline(head, head, std::move(scope));
-  const EditSet cancelled = round_trips(undecided);
-  for (LoggedEdit* entry : undecided) {
-    const EditId id = entry->edit->id;
-    if (!cancelled.contains(id) && in_head.in_both(id)) entry->state = EditState::committed;
-  }
-  return logged;
-}
-
-bool is_under(const RepoPath& path, const RepoPath& place) {
-  return place.text.empty() || path == place || path.text.starts_with(place.text + '/');
+bool is_for_review(const OpenEdit* open) {
+  return open != nullptr && open->state != EditState::ignored;
 }
 
 }  // namespace
 
-std::string_view state_name(EditState state) {
-  static constexpr auto kNames =
-      std::to_array<std::string_view>({"pending", "committed", "superseded", "undone", "ignored"});
-  return kNames.at(static_cast<std::size_t>(state));
-}
-
-Log read_log(Workspace& workspace, const LogFilter& filter) {
+Log read_log(Workspace& workspace, const Selector& selector, const LogOptions& options) {
+  using Only = LogOptions::Only;
   LockedWorktree locked(workspace);
-  std::vector<RepoPath> places;
-  for (const std::string& path : filter.paths) {
-    places.push_back(confine(locked.repository(), path).path);
+  History history(locked, {});
+  JournalQuery journal(locked, &history);
+  const Selection selection(locked, journal, selector);
+  std::size_t limit = options.limit;
+  if (options.only == Only::open) {
+    limit = std::min<std::size_t>(limit,
+                                  std::ranges::count_if(selection.open_in(history), is_for_review));
   }
-  const auto is_wanted = [&](const RepoPath& path) {
-    return places.empty() || std::ranges::any_of(places, [&](const RepoPath& place) {
-             return is_under(path, place);
-           });
-  };
-
-  JournalQuery journal(locked);
-  std::vector<EditPtr> edits;
-  for (std::size_t age = 0; (filter.state || edits.size() < filter.limit) && journal.edit(age);
-       ++age) {
-    EditPtr edit = journal.edit(age);
-    if (filter.agent.value_or(edit->agent) == edit->agent &&
-        std::ranges::any_of(edit->paths(), is_wanted)) {
-      edits.push_back(std::move(edit));
-    }
+  Log log{selection.logged_in(journal, limit, [&](const LoggedEdit& entry) {
+    return options.only == Only::any ||
+           (options.only == Only::open ? is_for_review(entry.open)
+                                       : entry.state == EditState::committed);
+  })};
+  for (LoggedEdit& entry : log.edits) {
+    if (entry.restated) restate(locked, history, entry);
+    if (!selection.names(entry.edit->id)) hide_ignored_text(entry);
+    entry.open = nullptr;
   }
-  Log log{.damaged = journal.damaged()};
-  if (!edits.empty()) log.edits = with_states(locked, journal, edits, filter.state);
-  std::erase_if(log.edits, [&](const LoggedEdit& entry) {
-    return filter.state.value_or(entry.state) != entry.state;
-  });
-  log.edits.resize(std::min(log.edits.size(), filter.limit));
+  log.damaged = journal.damaged();
   return log;
 }
 
-LoggedEdit show_edit(Workspace& workspace, const std::optional<std::string>& id) {
+std::vector<Transition> pending_changes(Workspace& workspace, const Selector& selector) {
   LockedWorktree locked(workspace);
-  JournalQuery journal(locked);
-  const EditPtr edit = id ? journal.find(*id) : journal.edit(0);
-  if (!edit) throw Error(Code::not_found, "no edit is recorded in this worktree");
-  return with_states(locked, journal, {edit}, std::nullopt).front();
-}
-
-std::vector<Transition> pending_changes(Workspace& workspace) {
-  LockedWorktree locked(workspace);
-  JournalQuery journal(locked);
-  const Pending pending(locked, journal, journal.whole_scope());
-  try {
-    return pending.onto_head(pending.edits());
-  } catch (const Error& error) {
-    if (error.code() != Code::conflict) throw;
-    // They cannot stand on HEAD, but they can still be shown against what they do stand on.
-    return pending.worktree().source_only_changes();
+  History history(locked, {});
+  JournalQuery journal(locked, &history);
+  Choice choice;
+  bool destroys = false;
+  for (const OpenEdit* open : Selection(locked, journal, selector).open_in(history)) {
+    if (!is_for_review(open)) continue;
+    choice.edits.insert(open->edit.id);
+    destroys = destroys || open->destroys;
   }
+  try {
+    if (!destroys) return history.add_to(View::planned, choice);
+  } catch (const Inseparable&) {
+    // They cannot stand on HEAD, but they can still be shown against what they do stand on.
+  }
+  return history.effect_of(choice);
 }
 
 }  // namespace hashline

@@ -31,7 +31,9 @@ class Relocator {
 
 std::string pack_paths(const Intent& intent, const Relocator& paths) {
   Packer out;
-  out.number(intent.journal_size).number(intent.has_edit).number(intent.files.size());
+  out.number(intent.journal_size).number(2 * intent.appended.size() + (intent.has_edit ? 1 : 0));
+  for (const auto& [path, size] : intent.appended) out.string(paths.stored(path)).number(size);
+  out.number(intent.files.size());
   for (const Intent::File& file : intent.files) {
     out.string(paths.stored(file.path))
         .string(paths.stored(file.staged))
@@ -48,7 +50,12 @@ std::string pack_paths(const Intent& intent, const Relocator& paths) {
 void unpack_paths(Unpacker in, const Relocator& paths, Intent& intent) {
   const auto path = [&] { return paths.restored(in.string()); };
   intent.journal_size = in.number();
-  intent.has_edit = in.flag();
+  const std::uint64_t records = in.number();
+  intent.has_edit = records % 2 != 0;
+  for (std::uint64_t left = records / 2; left > 0; --left) {
+    std::string appended = path();
+    intent.appended.emplace_back(std::move(appended), in.number());
+  }
   for (std::size_t left = in.count(); left > 0; --left) {
     intent.files.push_back({path(), path(), path()});
   }

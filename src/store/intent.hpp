@@ -33,6 +33,8 @@ struct Intent {
   /// Where the journal ended before, and whether the transaction adds to it.
   std::uint64_t journal_size = 0;
   bool has_edit = false;
+  /// Our other files that it adds to, with their sizes before.
+  std::vector<std::pair<std::string, std::uint64_t>> appended;
 };
 
 /// The file that holds the current intent. Where nothing can be recorded, it holds none.

@@ -55,6 +55,10 @@ void Snapshots::keep(const RepoPath& path, const Version& version) const {
   if (out && !write_frame(out.get(), text)) remove_file(file);
 }
 
+bool Snapshots::has(const RepoPath& path, const ObjectId& id) const {
+  return can_reach(file_of(state_, name_start(path) + id.hex()));
+}
+
 TextPtr Snapshots::find(const RepoPath& path, const ObjectId& id) const {
   std::optional<std::string> bytes = read_if_readable(file_of(state_, name_start(path) + id.hex()));
   const std::optional<std::string_view> text = bytes ? frame_payload(*bytes) : std::nullopt;
@@ -72,6 +76,12 @@ std::vector<ObjectId> Snapshots::versions_of(const RepoPath& path) const {
     if (id) named.push_back(*id);
   }
   return named;
+}
+
+void Snapshots::clear() const {
+  for (const std::string& name : names_in(state_.path(kFolder))) {
+    if (!remove_file(file_of(state_, name))) throw system_failure("remove", file_of(state_, name));
+  }
 }
 
 void Snapshots::prune() const {

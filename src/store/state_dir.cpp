@@ -65,6 +65,35 @@ Fd StateDir::open_file(const std::string& path, Opening how) const {
   return file;
 }
 
+void StateDir::append(const std::string& path, std::string_view bytes) const {
+  Fd file = open_file(path, Opening::append);
+  if (!file && errno == ENOENT) {
+    for (std::size_t end = path_.size() - 1; end != path.npos; end = path.find('/', end + 1)) {
+      make_one_folder(path.substr(0, end));
+    }
+    file = open_file(path, Opening::append);
+  }
+  if (!file || !write_all(file.get(), bytes)) throw system_failure("write", path);
+}
+
+void StateDir::replace(const std::string& path, std::string_view bytes) const {
+  const std::string draft = path_ + "draft";
+  remove_file(draft);
+  try {
+    append(draft, bytes);
+    if (!rename_file(draft, path)) throw system_failure("replace", path);
+  } catch (const Error&) {
+    remove_file(draft);
+    throw;
+  }
+}
+
+std::string StateDir::read(const std::string& path) {
+  std::optional<std::string> bytes = read_if_readable(path);
+  if (!bytes && errno != ENOENT && errno != ENOTDIR) throw system_failure("read", path);
+  return std::move(bytes).value_or("");
+}
+
 std::string StateDir::path(std::string_view name) const {
   return path_ + std::string(name);
 }

@@ -87,7 +87,11 @@ class Executor {
     }
     intent_.new_folders.assign(new_folders.begin(), new_folders.end());
     intent_.index = transaction.index;
-    intent_.has_edit = transaction.edit != nullptr;
+    intent_.has_edit = !transaction.records.empty();
+    for (const Append& append : transaction.appends) {
+      intent_.appended.emplace_back(append.path,
+                                    stat_if_exists(append.path).value_or(FileInfo{}).size);
+    }
   }
 
   void prepare(const Transaction& transaction) {
@@ -116,7 +120,8 @@ class Executor {
       if (!file.backup.empty()) link_or_copy(file.path, file.backup);
       file.after = write.after->id();
     }
-    if (state_.writable() && transaction.edit) Journal(state_).append(*transaction.edit());
+    if (intent_.has_edit) Journal(state_).append(transaction.records);
+    for (const Append& append : transaction.appends) state_.append(append.path, append.bytes);
     sync();
   }
 
@@ -230,6 +235,10 @@ class Executor {
   void roll_back() {
     // First, since this is what tells a later recovery the direction, and it takes no room.
     if (state_.writable()) Journal(state_).truncate(intent_.journal_size);
+    for (const auto& [path, size] : intent_.appended) {
+      const bool restored = size == 0 ? remove_file(path) : truncate_file(path, size);
+      if (!restored && errno != ENOENT) throw system_failure("restore", path);
+    }
     // Backwards, so that a moved file is in one of its places at all times.
     for (auto file = intent_.files.rbegin();
          intent_.phase == Phase::replacing && file != intent_.files.rend(); ++file) {

@@ -81,6 +81,13 @@ void GitState::expect_staged() {
   }
 }
 
+void GitState::expect_entries(PathSet paths) {
+  if (staged_)
+    std::erase_if(paths, [this](const RepoPath& path) { return staged_->contains(path); });
+  expect(paths);
+  expect_staged();
+}
+
 void GitState::glance_at_staged() {
   if (staged_ || comparing_) return;
   comparing_.emplace(diff_index(repository_, "HEAD", repository_.index_file()));
@@ -117,6 +124,11 @@ bool GitState::is_unmerged(const RepoPath& path) {
   return found != nullptr && found->unmerged;
 }
 
+bool GitState::is_left_out(const RepoPath& path) {
+  const IndexEntry* found = listed(path);
+  return found != nullptr && found->skip_worktree;
+}
+
 std::optional<Entry> GitState::head_entry(const RepoPath& path) {
   if (const auto change = staged().find(path); change != staged().end()) {
     return change->second.before;
@@ -136,7 +148,7 @@ PathSet GitState::ignored(const PathSet& paths) {
       if (!error.is_refusal()) throw;
     }
   }
-  return ignored_among(repository_, untracked);
+  return matching_ignore_rules(repository_, untracked);
 }
 
 const TextPtr& GitState::blob(const ObjectId& id) {
@@ -151,7 +163,7 @@ const TextPtr& GitState::blob(const ObjectId& id) {
 }
 
 void GitState::offer_blob(const TextPtr& bytes) {
-  blobs_[ObjectId::of_blob(bytes->bytes(), repository_.format())] = bytes;
+  if (bytes) blobs_[ObjectId::of_blob(bytes->bytes(), repository_.format())] = bytes;
 }
 
 /// Saves most commands the process that looks up attributes: without a driver, only `ident`

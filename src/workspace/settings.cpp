@@ -6,6 +6,15 @@
 namespace hashline {
 namespace {
 
+/// A number as git writes it, with `k`, `m` or `g` for powers of 1024.
+std::optional<std::uint64_t> parse_amount(std::string_view text) {
+  const std::size_t unit =
+      text.empty() ? std::string::npos : std::string_view("kmg").find(text.back());
+  const std::size_t shift = 10 * (unit + 1);
+  const auto number = parse_number(text.substr(0, text.size() - (shift > 0 ? 1 : 0)));
+  return number && *number <= UINT64_MAX >> shift ? std::optional(*number << shift) : std::nullopt;
+}
+
 template <typename Value>
 void read_choice(const Config& config, const char* key,
                  std::optional<Value> (*parse)(std::string_view), const char* choices,
@@ -40,6 +49,9 @@ Settings Settings::from(const Config& config) {
   settings.three_way = config.get_bool("hashline.threeway").value_or(false);
   settings.strict = config.get_bool("hashline.strict").value_or(false);
   settings.set_caller(identify({}));
+  read_choice(config, "hashline.keepdays", parse_amount, "a number of days", settings.keep_days);
+  read_choice(config, "hashline.keepsize", parse_amount, "a number of bytes, such as 64m",
+              settings.keep_size);
   return settings;
 }
 

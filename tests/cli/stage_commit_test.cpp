@@ -216,13 +216,12 @@ TEST_F(Review, ABranchSwitchBringsNothingAlong) {
   expect_versions(with({20}), with({20}), with({20}));
 }
 
-TEST_F(Review, AfterAFormatterWholeIsTheWayOn) {
+TEST_F(Review, WholeTakesAReworkedEdit) {
   change(5);
   change(20, {}, "b.txt");
   repo.write("a.txt", replaced(with({5}), "new 5", "NEW 5"));
   repo.write("untouched.txt", "x\n");
-  EXPECT_THAT(repo.succeed({"commit"}),
-              HasSubstr("'git hashline commit --whole' takes the file as it stands"));
+  EXPECT_THAT(repo.succeed({"commit"}), HasSubstr("to 'a.txt' was left out"));
   EXPECT_EQ(repo.status(), " M a.txt\n?? untouched.txt\n");
   repo.succeed({"commit", "--whole", "-m", "Formatted"});
   EXPECT_EQ(repo.status(), "?? untouched.txt\n");
@@ -246,7 +245,7 @@ TEST_F(Review, WholeLeavesFilesWhoseEditsAreGone) {
   repo.commit_all();
   repo.write("a.txt", repo.read("a.txt") + "the user's line\n");
   change(3, {}, "b.txt");
-  repo.git({"mv", "b.txt", "renamed.txt"});
+  repo.git({"rm", "--force", "b.txt"});
   EXPECT_EQ(repo.json({"commit", "--whole"})["code"], "not_found");
 }
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "hashline/history/journal_query.hpp"
+#include "hashline/history/retention.hpp"
 #include "hashline/os/files.hpp"
 #include "hashline/store/journal.hpp"
 #include "hashline/store/snapshots.hpp"
@@ -23,19 +24,27 @@ ObjectId id_of(std::string_view text) {
 
 class Storage : public ::testing::Test {
  protected:
-  void record(std::uint64_t id, std::size_t message_size = 1) const {
+  void record(std::uint64_t id, std::size_t message_size = 1, std::uint64_t time = 0) const {
     journal.prepare();
-    journal.append({.id = {id},
-                    .message = std::string(message_size, 'm'),
-                    .files = {{RepoPath{"a"}, RepoPath{"a"}, id_of("a"), id_of("b")}}});
+    const EditRecord edit{.id = {id},
+                          .time = time,
+                          .message = std::string(message_size, 'm'),
+                          .files = {{RepoPath{"a"}, RepoPath{"a"}, id_of("a"), id_of("b")}}};
+    journal.append(journal.frame(edit));
   }
 
   /// Oldest first.
   Ids recorded() const {
     Ids ids;
     Journal::Reader reader(journal);
-    while (const EditPtr edit = reader.next()) ids.insert(ids.begin(), edit->id.value);
+    while (const EditPtr edit = reader.next({RepoPath{"a"}}))
+      ids.insert(ids.begin(), edit->id.value);
     return ids;
+  }
+
+  void prune(const Settings& settings) const {
+    Workspace workspace(Repository::discover(box.directory()), settings);
+    prune_history_if_due(workspace);
   }
 
   std::uintmax_t bytes_in(const std::string& folder) const {
@@ -56,17 +65,13 @@ TEST_F(Storage, EditsAreFoundByTheStartsOfTheirIds) {
   Workspace workspace(Repository::discover(box.directory()), {});
   LockedWorktree locked(workspace);
   JournalQuery query(locked);
-  Ids found;
-  for (const EditPtr& edit : query.find_all({"BBBB", "aaaa1", "bbbb000000000000"})) {
-    found.push_back(edit->id.value);
-  }
-  EXPECT_THAT(found, ElementsAre(ids[0], ids[2]));
+  EXPECT_EQ(query.ids_named({"BBBB", "aaaa1", "bbbb000000000000"}), (EditSet{{ids[0]}, {ids[2]}}));
   for (const auto& [name, cause] : {std::pair{"aaaa", "more than one"},
                                     {"cccc", "no recorded edit"},
                                     {"bbbb0000000000000", "no recorded edit"},
                                     {"bbb", "not an edit's ID"}}) {
     const Words names{"bbbb", name};
-    EXPECT_THAT([&] { query.find_all(names); }, ::testing::ThrowsMessage<Error>(HasSubstr(cause)));
+    EXPECT_THAT([&] { query.ids_named(names); }, ::testing::ThrowsMessage<Error>(HasSubstr(cause)));
   }
 }
 
@@ -100,7 +105,7 @@ TEST_F(Storage, AnyDamagedByteOfTheJournalCostsOneEdit) {
   }
 }
 
-TEST_F(Storage, CommandsGoOnAfterACutAndLogMentionsIt) {
+TEST_F(Storage, AnOpenEditOutlivesACutInTheJournalWhichLogMentions) {
   box.write("a", numbered_lines(20));
   box.commit_all();
   box.edit("a", 1, 1, {"kept"});
@@ -110,21 +115,29 @@ TEST_F(Storage, CommandsGoOnAfterACutAndLogMentionsIt) {
   const Finished log = box.hashline({"log"});
   EXPECT_THAT(log.output + log.errors, HasSubstr("damaged"));
   box.succeed({"commit"});
-  EXPECT_EQ(box.blob("HEAD:a"), replaced(box.read("a"), "cut", "line 10"));
+  EXPECT_EQ(box.blob("HEAD:a"), box.read("a"));
 }
 
-TEST_F(Storage, TheJournalKeepsItsNewest64MiB) {
-  for (std::uint64_t id = 1; id <= 70; ++id) record(id, kMiB);
-  Ids expected(65);
-  std::iota(expected.begin(), expected.end(), 6);
-  EXPECT_EQ(recorded(), expected);
-  EXPECT_LT(bytes_in(state.path()), 66 * kMiB);
+TEST_F(Storage, ClosedEditsGoOldestFirstOnceTheJournalIsTooLarge) {
+  for (std::uint64_t id = 1; id <= 20; ++id) record(id, kMiB, seconds_now());
+  prune({.keep_size = 9 * kMiB});
+  EXPECT_THAT(recorded(), ElementsAre(14, 15, 16, 17, 18, 19, 20));
+  EXPECT_LT(bytes_in(state.path("contents")), 9 * kMiB);
+}
+
+TEST_F(Storage, ClosedEditsGoOnceTheyAreTooOld) {
+  constexpr std::uint64_t kDay = 86'400;
+  record(1, 1, seconds_now() - 91 * kDay);
+  record(2, 1, seconds_now() - 89 * kDay);
+  prune({});
+  EXPECT_THAT(recorded(), ElementsAre(2));
 }
 
 TEST_F(Storage, OneHugeEditDoesNotPushTheOthersOut) {
-  record(1, kMiB);
-  record(2, 65 * kMiB);
-  record(3);
+  record(1, kMiB, seconds_now());
+  record(2, 10 * kMiB, seconds_now());
+  record(3, 1, seconds_now());
+  prune({.keep_size = 9 * kMiB});
   EXPECT_THAT(recorded(), ElementsAre(1, 2, 3));
 }
 

@@ -6,6 +6,7 @@
 #include "hashline/diff/diff.hpp"
 #include "hashline/record/audit.hpp"
 #include "hashline/record/export.hpp"
+#include "hashline/record/record_head.hpp"
 #include "hashline/text/packing.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
@@ -153,8 +154,9 @@ void journal(std::string_view input) {
     const auto edit = unless_refused([&] { return unpack_edit(payload); });
     if (!edit) continue;
     HASHLINE_REQUIRE(pack_edit(unpack_edit(pack_edit(*edit))) == pack_edit(*edit));
-    HASHLINE_REQUIRE(EditHead(payload).touches(edit->paths()) &&
-                     EditHead(payload).id() == edit->id);
+    const std::string head = RecordHead::of(*edit).pack();
+    HASHLINE_REQUIRE(RecordHead::of(head).touches(edit->paths()) &&
+                     RecordHead::of(head).id == edit->id);
     for (const FileChange& file : edit->files) {
       unified_hunks(file);
       if (splices_fit(made.before.text->bytes(), file.splices)) {

@@ -223,7 +223,7 @@ class World {
     if (!send(agent, decode_requests(request.dump()), {}, "deletions")) return;
     EXPECT_FALSE(repo_.exists("a.md"));
     expect_seen(agent, now());
-    see(agent, undo_edit(*agent.workspace, {}).files.front().excerpt);
+    see(agent, undo_edits(*agent.workspace, {}, {}).files.front().excerpt);
     ++tally_["deletions made"];
   }
 
@@ -342,7 +342,6 @@ class World {
       head_ =
           expect_one_of(outcomes_on(head_), repo_.blob("HEAD:a.md"), committed_at_, "committing");
     }
-    went_ahead_ = true;
     ++tally_[options.commit ? "edits committed" : "edits staged"];
   }
 
@@ -359,14 +358,13 @@ class World {
     repo_.commit_all();
     head_ = index_ = now();
     committed_at_ = history_.size() - 1;
-    went_ahead_ = false;
   }
 
   void undo(Agent& agent) {
     if (done_.empty()) return;
     const Done done = done_[done_.size() - 1 - below(std::min<std::size_t>(done_.size(), 6))];
     try {
-      const EditResult result = undo_edit(*agent.workspace, {done.id});
+      const EditResult result = undo_edits(*agent.workspace, {{done.id}}, {});
       // An edit that the user has reworked in the working tree is only unstaged.
       if (repo_.read("a.md") != bytes_of(now()) || result.commit_result.staged.empty()) {
         // Lines that come back beside newer twins may stand on either side; the answer says which.
@@ -396,7 +394,7 @@ class World {
                      history_.end(), [](const Moment& moment) { return moment.by_user; });
     try {
       const std::string exported = format_export(export_edits(*agent.workspace, {}));
-      ASSERT_FALSE(commit_edits(*agent.workspace, {}, Grouping::together, "Work").failure);
+      ASSERT_FALSE(commit_edits(*agent.workspace, {}, {.message = "Work"}).failure);
       const std::string committed = repo_.blob("HEAD:a.md");
       for (const std::string_view line : split(committed, '\n')) {
         // An undo may bring back a line of the user's that an edit had removed.
@@ -419,14 +417,11 @@ class World {
       repo_.write("a.md", bytes_of(now()));
       ++tally_["commits replayed"];
     } catch (const Error& error) {
-      // Once an edit has gone ahead of older ones, a diff has to find it, and may be in doubt.
-      const bool may_conflict = !user_was_idle || went_ahead_;
       ASSERT_TRUE(error.code() == Code::not_found ||
-                  (error.code() == Code::conflict && may_conflict))
+                  (error.code() == Code::conflict && !user_was_idle))
           << error.what() << '\n'
           << repo_.succeed({"log", "-p", "-n30"});
-      ++tally_[user_was_idle && error.code() == Code::conflict ? "commits refused in doubt"
-                                                               : "commits refused"];
+      ++tally_["commits refused"];
     }
     user_commits();
   }
@@ -445,7 +440,6 @@ class World {
   Page index_;
   Page head_;
   std::size_t committed_at_ = 0;
-  bool went_ahead_ = false;
   std::vector<Agent> agents_;
   Code last_refusal_ = Code::fatal;
   /// The lines that writes have put in, whoever first had the same.
@@ -488,7 +482,6 @@ TEST(Model, NoEditLandsOnAWrongLineAndNoByteIsLost) {
   }
   for (const auto& [what, count] : tally) std::cout << what << ": " << count << '\n';
   EXPECT_GT(tally["edits carried"], operations / 20);
-  EXPECT_LE(tally["commits refused in doubt"], tally["commits replayed"] / 50);
   for (const char* often : {"undos made", "blocks replaced", "writes made", "deletions made",
                             "blocks refused for unseen lines", "writes refused for unseen lines",
                             "deletions refused for unseen lines"}) {

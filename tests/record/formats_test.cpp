@@ -66,21 +66,23 @@ TEST_F(StoredFormats, Export1) {
 }
 
 TEST_F(StoredFormats, ALaterFormatIsNamedAndNotMisread) {
-  store_journal('\2' + payload().substr(1));
-  EXPECT_THAT(repo.hashline({"log"}).errors, HasSubstr("format 2"));
+  store_journal('\3' + payload().substr(1));
+  EXPECT_THAT(repo.hashline({"log"}).errors, HasSubstr("format 3"));
   EXPECT_THAT(
       repo.hashline({"replay", "--file", "-"}, replaced(kExport, "\"format\":1", "\"format\":2"))
           .errors,
       HasSubstr("format 2"));
 }
 
-TEST_F(StoredFormats, VerifyFailsOnSplicesThatDoNotGiveTheirResult) {
+TEST_F(StoredFormats, SplicesThatDoNotGiveTheirResultProveNothing) {
   repo.write("src/greet.ts", kAfter);
   repo.git({"add", "."});
-  for (const char* word : {"return", "console"}) {
-    store_journal(replaced(payload(), word, to_upper(word)));
-    EXPECT_THAT(repo.hashline({"verify"}).output,
-                HasSubstr("the splices of edit 93b96b2d do not give its recorded result"));
+  for (const char* word : {"greet.ts", "return", "console"}) {
+    const bool is_sound = word[0] == 'g';
+    repo.run({"rm", "-rf", ".git/hashline"});
+    store_journal(is_sound ? payload() : replaced(payload(), word, to_upper(word)));
+    EXPECT_EQ(repo.json({"verify", "--strict"}).value("code", "ok"), is_sound ? "ok" : "unrecorded")
+        << word;
   }
 }
 

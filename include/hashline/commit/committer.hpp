@@ -42,6 +42,7 @@ class Committer {
   void prepare_index(LockedWorktree& locked);
   std::string settle_message(Workspace& workspace, const std::string& message);
   void check_hook_changes(Workspace& workspace, const EntryChanges& committed);
+  void note_commit(Workspace& workspace, const ObjectId& commit);
   void put_index_back(Workspace& workspace, CommitResult& commit_result);
 
   const Repository& repository_;

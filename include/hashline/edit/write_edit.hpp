@@ -1,10 +1,9 @@
 #pragma once
 
 #include <functional>
-#include <optional>
-#include <vector>
 
 #include "hashline/edit/plan.hpp"
+#include "hashline/history/recording.hpp"
 
 namespace hashline {
 
@@ -15,7 +14,7 @@ struct WriteOptions {
   bool commit = false;
   bool only_check = false;
   std::string message;
-  std::optional<EditId> undoes;
+  std::optional<Undoing> undoing;
   Writer writer = Writer::agent;
 };
 

@@ -38,4 +38,7 @@ class AttributeReader {
 /// Those of `paths` that are untracked and ignored.
 PathSet ignored_among(const Repository& repository, const PathSet& paths);
 
+/// Those that would be ignored if they were not tracked. This does not load the index.
+PathSet matching_ignore_rules(const Repository& repository, const PathSet& paths);
+
 }  // namespace hashline

@@ -19,6 +19,10 @@ std::optional<std::string> operation_in_progress(const Repository& repository,
 /// Where `git commit` keeps the message for the editor and the hooks.
 std::string message_file(const Repository& repository);
 
+/// Lets the user edit a message in git's editor, and strips its comments as git does. Throws a
+/// refusal where the editor fails or leaves nothing.
+std::string edit_in_editor(const Repository& repository, const std::string& message);
+
 /// Whether a hook may run, and change the index, before a commit's message is settled.
 bool has_early_hooks(const Repository& repository);
 

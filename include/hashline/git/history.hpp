@@ -44,8 +44,11 @@ class CommitWalk {
 /// The commit that `revision` names. Throws a fatal error when there is none.
 ObjectId resolve_commit(const Repository& repository, const std::string& revision);
 
-/// When the last commit that changed `path` was made, in seconds since 1970; 0 when none did.
-std::uint64_t last_commit_time(const Repository& repository, const RepoPath& path);
+/// When a commit was first written, in seconds since 1970. An amend or a rebase keeps that.
+std::uint64_t author_time(const Repository& repository, const ObjectId& commit);
+
+/// What git makes of `--since=DATE`, in seconds since 1970.
+std::uint64_t parse_date(const Repository& repository, const std::string& date);
 
 /// A checkout of HEAD in a temporary folder, removed with this object.
 class TemporaryWorktree {

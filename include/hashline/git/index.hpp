@@ -44,6 +44,13 @@ struct EntryChange {
 };
 using EntryChanges = std::map<RepoPath, EntryChange>;
 
+template <typename Value>
+PathSet paths_in(const std::map<RepoPath, Value>& by_path) {
+  PathSet paths;
+  for (const auto& [path, value] : by_path) paths.insert(paths.end(), path);
+  return paths;
+}
+
 /// Starts the comparison of a tree with an index, for `parse_raw_diff`.
 Process diff_index(const Repository& repository, const std::string& tree,
                    const std::string& index_file);
@@ -71,5 +78,9 @@ void overwrite_index(const Repository& repository, const std::string& index_file
 
 /// Every path that is staged, modified or untracked.
 PathSet uncommitted_paths(const Repository& repository);
+
+/// The same in two steps, so that git works while the caller does.
+Process start_status(const Repository& repository);
+PathSet uncommitted_paths(Process status);
 
 }  // namespace hashline

@@ -13,8 +13,6 @@ namespace hashline {
 class FileHistory {
  public:
   FileHistory(LockedWorktree& locked, RepoPath path);
-  /// With a reader that stands before the newest edit.
-  FileHistory(LockedWorktree& locked, RepoPath path, Journal::Reader reader);
 
   /// Null when the version is gone.
   TextPtr text_of(const ObjectId& id);

@@ -1,80 +1,63 @@
 #pragma once
 
-#include <map>
-#include <memory>
-#include <optional>
-#include <vector>
+#include <deque>
 
-#include "hashline/history/file_history.hpp"
-#include "hashline/record/timeline.hpp"
+#include "hashline/history/history.hpp"
 
 namespace hashline {
 
-/// Which of the journal's edits a question is about.
-struct Scope {
-  PathSet paths;
-  /// These are peeled even where the trees agree.
-  EditSet named;
-  /// How many edits older than the named ones to take in. They only make line maps more exact.
-  std::size_t depth = SIZE_MAX;
-  /// An edit that is not in the journal yet.
-  EditPtr newest;
-  Timeline::Fit fit = Timeline::Fit::whole_edits;
+using FatePtr = std::shared_ptr<const Fate>;
+
+struct LoggedEdit {
+  EditPtr edit;
+  EditState state = EditState::pending;
+  bool staged = false;
+  std::optional<EditId> undone_by;
+  std::optional<ObjectId> commit;
+  /// Later edits led its files back to HEAD.
+  bool cancelled = false;
+  bool destroyed = false;
+  bool restated = false;
+  /// The commits that took it or a part of it, newest first.
+  std::vector<FatePtr> commits;
+  /// Null for a closed edit. It is valid for as long as the history.
+  const OpenEdit* open = nullptr;
 };
 
 /// The journal while the worktree is locked. It is read from its end, and only as far as the
-/// questions need.
+/// questions need. An edit's state is its chain's, or else its newest fate.
 class JournalQuery {
  public:
-  explicit JournalQuery(LockedWorktree& locked);
+  /// Without a history, open edits pass for superseded.
+  explicit JournalQuery(LockedWorktree& locked, History* history = nullptr);
 
   /// Counted from the newest; null past the oldest.
-  EditPtr edit(std::size_t age);
-  /// The edit whose ID starts with `name`. Throws `not_found` or `bad_request`.
-  EditPtr find(const std::string& name);
-  /// Likewise for several: each once, oldest first.
-  std::vector<EditPtr> find_all(const std::vector<std::string>& names);
-  /// The edits that timelines have taken in so far, oldest first.
-  std::vector<EditPtr> met() const;
-  /// The undo that stands against this edit, if any.
-  std::optional<EditId> undone_by(EditId id);
+  const LoggedEdit* at(std::size_t age);
+  /// Null where the journal lacks it.
+  const LoggedEdit* find(EditId id);
+  /// The edits whose IDs start with `names`. Throws `not_found` or `bad_request`.
+  EditSet ids_named(const std::vector<std::string>& names);
+  std::size_t damaged() const { return reader_.damaged() + lost_; }
 
-  /// Whether this undo brings an edit back, by undoing its undo.
-  bool is_redo(const EditRecord& undo);
-  std::size_t damaged() const { return reader_.damaged(); }
-  /// Those of `paths` that some edit touches.
-  PathSet recorded_among(PathSet paths);
-
-  /// The files of `edits`, which came from this query, under every name that they had since.
-  Scope scope_of(std::span<const EditPtr> edits);
-  /// The files of all edits.
-  Scope whole_scope() const;
-
-  Timeline timeline(Tree source, Tree target, Scope scope);
-  Timeline::TextFinder text_finder();
+  /// The file's path after the moves among the edits that were read so far.
+  RepoPath path_now(RepoPath path, EditId since) const;
 
  private:
-  EditPtr next_touching(Journal::Reader& reader, const PathSet& paths);
-  /// Reads on as far as that edit.
-  void reach(EditId id);
-  /// Likewise. Nothing when the journal lacks it.
-  std::optional<std::size_t> age_of(EditId id);
+  void note(Fate fate);
+  void add(EditPtr edit);
 
-  LockedWorktree& locked_;
-  /// Each pass over the journal starts from a copy.
-  Journal::Reader unread_;
+  History* history_;
+  Journal journal_;
   Journal::Reader reader_;
-  std::vector<EditPtr> edits_;
-  ByEdit<EditId> undone_by_;
-  bool read_whole_ = false;
-  /// Of the first `aged_` edits.
+  std::deque<LoggedEdit> edits_;
   ByEdit<std::size_t> ages_;
-  std::size_t aged_ = 0;
-  std::map<std::size_t, EditPtr, std::greater<>> met_by_age_;
-  std::map<RepoPath, FileHistory> histories_;
+  /// Of edits that are still to come, newest first.
+  ByEdit<std::vector<std::pair<FatePtr, Fate::Edit>>> fates_;
+  ByEdit<EditId> undone_by_;
+  std::size_t lost_ = 0;
 };
 
-/// `base` with `transitions` made.
-Tree tree_after(Tree base, const std::vector<Transition>& transitions);
+/// What an edit did to the commits that took it. Files whose text git no longer has are left out.
+std::vector<Transition> committed_effect(LockedWorktree& locked, const LoggedEdit& entry);
 
 }  // namespace hashline

@@ -17,6 +17,8 @@ struct Command {
   std::string directory;
   /// Whether the child writes to this process's standard output and error, as a pager does.
   bool shares_terminal = false;
+  /// Whether it reads this process's standard input too, as an editor does.
+  bool shares_input = false;
 };
 
 struct Finished {

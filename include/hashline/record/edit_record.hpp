@@ -8,6 +8,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "hashline/record/origin.hpp"
 #include "hashline/text/encoding.hpp"
 #include "hashline/text/object_id.hpp"
 #include "hashline/text/packing.hpp"
@@ -19,7 +20,7 @@
 
 namespace hashline {
 
-inline constexpr std::uint64_t kJournalFormat = 1;
+inline constexpr std::uint64_t kJournalFormat = 2;
 
 struct EditId {
   std::uint64_t value = 0;
@@ -68,6 +69,10 @@ struct FileChange {
 
   /// For a deleted file, so that an undo does not bring a private one back readable by all.
   std::uint32_t permissions = 0;
+  /// git ignores the file, so nothing of it is kept but the splices.
+  bool ignored = false;
+  /// Its text was erased, with all the splices.
+  bool forgotten = false;
 
   const RepoPath& path() const { return to ? *to : *from; }
   bool is_move() const { return from && to && from != to; }
@@ -83,11 +88,14 @@ struct EditRecord {
   EditId id;
   /// Seconds since 1970.
   std::uint64_t time = 0;
-  std::string agent;
+  /// Puts open edits in order. It is the time in nanoseconds.
+  std::uint64_t order = 0;
+  Origin origin;
   std::string message;
   /// Where the edit was made.
   Place place = Place::worktree;
-  std::optional<EditId> undoes;
+  /// The edits that it takes back, newest first.
+  std::vector<EditId> undoes;
   std::vector<FileChange> files;
 
   PathSet paths() const;
@@ -98,22 +106,11 @@ using EditPtr = std::shared_ptr<const EditRecord>;
 std::string pack_edit(const EditRecord& edit);
 /// Throws a fatal error for a format that this release does not know.
 EditRecord unpack_edit(std::string_view payload);
-/// What a packed edit starts with, read at a fraction of the cost of unpacking it.
-class EditHead {
- public:
-  /// `payload` must outlive this. Throws like `unpack_edit`.
-  explicit EditHead(std::string_view payload);
-
-  EditId id() const { return id_; }
-  bool touches(const PathSet& paths) const;
-  void add_paths_to(PathSet& paths) const;
-
- private:
-  /// At the first path.
-  Unpacker paths_;
-  std::size_t path_count_ = 0;
-  EditId id_;
-};
+/// All of an edit but its files.
+void pack_edit_summary(Packer& out, const EditRecord& edit);
+EditRecord unpack_edit_summary(Unpacker& in);
+/// Reads a record's format. Throws a fatal error for one that this release does not know.
+std::uint64_t unpack_format(Unpacker& in);
 
 std::vector<Surroundings> surroundings_of(const Lines& before, std::span<const Splice> splices);
 

@@ -56,11 +56,18 @@ struct Transition {
   FileState before;
   FileState after;
   std::vector<Hunk> hunks;
-  /// Whether a deletion takes along lines that the deleted version did not have.
-  bool drops_other_changes = false;
 
   const RepoPath& path() const { return to ? *to : *from; }
   bool changes_mode() const { return from && to && before.executable != after.executable; }
 };
+
+/// Those before and those after.
+PathSet paths_in(std::span<const Transition> transitions);
+
+/// `base` with `transitions` made.
+Tree tree_after(Tree base, std::span<const Transition> transitions);
+
+/// Adds `later` to `earlier`, so that each file has one transition.
+void compose(std::vector<Transition>& earlier, std::vector<Transition> later);
 
 }  // namespace hashline

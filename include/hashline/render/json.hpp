@@ -4,9 +4,11 @@
 #include <vector>
 
 #include "hashline/ci/verify.hpp"
+#include "hashline/history/retention.hpp"
 #include "hashline/read/read.hpp"
 #include "hashline/render/output.hpp"
 #include "hashline/review/log.hpp"
+#include "hashline/review/status.hpp"
 
 // Each function gives one JSON document, with a final newline. The keys are in docs/json.md.
 
@@ -20,6 +22,8 @@ std::string to_json(const CommitResult& commit_result);
 std::string to_json(const Repository& repository, const Log& log, bool with_diffs);
 std::string to_json(const Repository& repository, const LoggedEdit& entry);
 std::string to_json(const Repository& repository, const std::vector<Transition>& pending);
+std::string to_json(const Repository& repository, const Status& status);
+std::string to_json(const Forgotten& forgotten);
 std::string to_json(const Verification& verification);
 std::string to_json(const RangeReplay& replay);
 std::string to_json(const FileReplay& replay);

@@ -1,57 +1,28 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "hashline/record/edit_record.hpp"
-#include "hashline/record/tree.hpp"
+#include "hashline/history/selector.hpp"
 #include "hashline/workspace/workspace.hpp"
 
 namespace hashline {
 
-enum class EditState {
-  /// In the working tree or the index, and not in HEAD.
-  pending,
-  committed,
-  /// Discarded, stashed or reworked.
-  superseded,
-  /// An edit and its undo that have cancelled out.
-  undone,
-  /// It touches only ignored files.
-  ignored,
-};
+struct LogOptions {
+  enum class Only { any, open, committed };
 
-std::string_view state_name(EditState state);
-
-struct LoggedEdit {
-  EditPtr edit;
-  EditState state = EditState::pending;
-  bool staged = false;
-  std::optional<EditId> undone_by;
-};
-
-struct LogFilter {
-  /// Files or folders, as the user gave them.
-  std::vector<std::string> paths;
-  std::optional<std::string> agent;
-  std::optional<EditState> state;
+  Only only = Only::any;
   std::size_t limit = SIZE_MAX;
 };
 
 struct Log {
-  /// Newest first.
+  /// Newest first, each with its files as they now stand. None has `open`.
   std::vector<LoggedEdit> edits;
   /// How many damaged stretches of the journal were passed over.
   std::size_t damaged = 0;
 };
 
-Log read_log(Workspace& workspace, const LogFilter& filter);
+/// The text of an ignored file is left out, unless its edit is named.
+Log read_log(Workspace& workspace, const Selector& selector, const LogOptions& options);
 
-/// One edit; by default the newest. Throws `not_found`.
-LoggedEdit show_edit(Workspace& workspace, const std::optional<std::string>& id);
-
-/// The net effect of all pending edits, and of nothing else.
-std::vector<Transition> pending_changes(Workspace& workspace);
+/// The net effect of the selected open edits, and of nothing else.
+std::vector<Transition> pending_changes(Workspace& workspace, const Selector& selector);
 
 }  // namespace hashline

@@ -20,9 +20,12 @@ class Snapshots {
   bool wants(const RepoPath& path, const Version& version) const;
   /// Stores a version that is wanted. On a full disk it is passed over.
   void keep(const RepoPath& path, const Version& version) const;
+  bool has(const RepoPath& path, const ObjectId& id) const;
+
   /// Null when it is not kept.
   TextPtr find(const RepoPath& path, const ObjectId& id) const;
   std::vector<ObjectId> versions_of(const RepoPath& path) const;
+  void clear() const;
 
  private:
   void prune() const;

@@ -23,6 +23,13 @@ class StateDir {
   /// Opens the file at `path` as `Fd::open` does, with this folder's permissions.
   Fd open_file(const std::string& path, Opening how) const;
 
+  /// Adds to the end of the file at `path`, which is made with its folders if need be.
+  void append(const std::string& path, std::string_view bytes) const;
+  /// Gives the file at `path` these bytes at one instant.
+  void replace(const std::string& path, std::string_view bytes) const;
+  /// Empty for a missing file. One that cannot be read is a fatal error.
+  static std::string read(const std::string& path);
+
   std::string path(std::string_view name = {}) const;
   /// The path of a subfolder or of this one, which is created if need be.
   std::string folder(std::string_view name = {}) const;

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "hashline/os/fd.hpp"
-#include "hashline/record/edit_record.hpp"
 #include "hashline/store/index_swap.hpp"
 #include "hashline/store/state_dir.hpp"
 #include "hashline/text/version.hpp"
@@ -28,11 +26,18 @@ struct FileWrite {
   std::optional<bool> executable;
 };
 
+/// Bytes to add to the end of one of our own files, which may be new.
+struct Append {
+  std::string path;
+  std::string bytes;
+};
+
 struct Transaction {
   std::vector<FileWrite> files;
   std::optional<IndexSwap> index;
-  /// Gives the journal's entry.
-  std::function<EditPtr()> edit;
+  /// Whole frames for the journal.
+  std::string records;
+  std::vector<Append> appends;
 };
 
 /// Thrown when someone else changed the index first. Starting over may well succeed.
@@ -41,7 +46,7 @@ class IndexChanged : public Error {
   IndexChanged() : Error(Code::busy, "another git command keeps changing the index", "try again") {}
 };
 
-/// Changes the files, the index and the journal: all of them or, when it throws, none. Each file
+/// Changes the files, the index and our records: all of them or, when it throws, none. Each file
 /// is synced, checked once more and renamed into place, so readers see only whole versions. The
 /// caller holds the worktree's lock.
 ///

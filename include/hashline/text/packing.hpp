@@ -55,6 +55,9 @@ inline constexpr std::string_view kFrameMark{"\0HL\0", 4};
 /// (8 bytes), both with the low byte first.
 std::string frame_header(std::string_view payload);
 inline constexpr std::size_t kFrameHeaderSize = 16;
+inline std::string framed(std::string_view payload) {
+  return frame_header(payload).append(payload);
+}
 
 /// The payload of the frame that `bytes` start with; nothing when it is cut or damaged.
 std::optional<std::string_view> frame_payload(std::string_view bytes);

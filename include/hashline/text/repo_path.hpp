@@ -10,6 +10,11 @@ namespace hashline {
 struct RepoPath {
   std::string text;
 
+  /// Whether this is `place` or lies in that folder. An empty `place` is the whole worktree.
+  bool is_under(const RepoPath& place) const {
+    return place.text.empty() || text == place.text || text.starts_with(place.text + '/');
+  }
+
   bool operator==(const RepoPath&) const = default;
   bool operator<(const RepoPath& other) const { return text < other.text; }
 };

@@ -23,6 +23,8 @@ class GitState {
   /// Starts on the answers for these paths, so that git works while we do.
   void expect(const PathSet& paths);
   void expect_staged();
+  /// Both, but for paths that are known to be staged.
+  void expect_entries(PathSet paths);
   /// Starts `diff-index HEAD` without pinning HEAD. Do not use it when committing.
   void glance_at_staged();
 
@@ -38,6 +40,8 @@ class GitState {
   /// At an unmerged path, one of its sides.
   std::optional<Entry> index_entry(const RepoPath& path);
   bool is_unmerged(const RepoPath& path);
+  /// Whether a sparse checkout leaves the file out of the working tree.
+  bool is_left_out(const RepoPath& path);
   const std::map<RepoPath, IndexEntry>& known_index_entries() const { return index_; }
   std::optional<Entry> head_entry(const RepoPath& path);
   /// Those of `paths` that are untracked and ignored.

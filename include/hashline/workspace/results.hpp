@@ -6,6 +6,7 @@
 
 #include "hashline/patch/guards.hpp"
 #include "hashline/record/edit_record.hpp"
+#include "hashline/record/tree.hpp"
 #include "hashline/store/worktree.hpp"
 
 // What operations return, for the renderers.
@@ -61,7 +62,10 @@ struct EditResult {
   std::vector<FileAnswer> files;
   /// Nothing when no file changed, under `--check`, or where nothing can be recorded.
   std::optional<EditId> edit;
-  std::optional<EditId> undone;
+  /// The edits that an undo took back, newest first.
+  std::vector<EditId> undone;
+  /// For an undo that is only checked, what it would do.
+  std::vector<Transition> changes;
   bool only_checked = false;
   bool unrecorded = false;
   CommitResult commit_result;

@@ -17,6 +17,9 @@ struct Settings {
   bool commit = false;
   bool three_way = false;
   bool strict = false;
+  /// How long closed edits are kept, and how many bytes of them.
+  std::uint64_t keep_days = 90;
+  std::uint64_t keep_size = std::uint64_t{256} << 20;
   /// Who the caller is, for the edits that it makes.
   Origin origin;
   /// See `Identity`.

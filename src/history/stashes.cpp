@@ -1,0 +1,123 @@
+// Edits that leave the working tree in a stash, and come back.
+
+#include <algorithm>
+
+#include "hashline/record/weave_observe.hpp"
+#include "hashline/record/weave_select.hpp"
+#include "reconcile.hpp"
+
+namespace hashline {
+namespace {
+
+/// The edits of `weave` that are in `file` as they were.
+EditSet edits_in(GitState& git, Weave& weave, const RepoPath& path, const FileState& file) {
+  const Weave kept = weave;
+  observe(weave, View::worktree, path, file);
+  return edits_back(git, kept, weave, head_entries(git), Deletions::in_place);
+}
+
+/// The newest stash that holds one of the edits. Old ones would hardly have it, and are not asked.
+std::optional<ObjectId> stash_with(LockedWorktree& locked, std::span<const Weave> weaves,
+                                   std::span<const ObjectId> all) {
+  constexpr std::size_t kMostStashes = 8;
+  for (const ObjectId& stash : all.first(std::min(all.size(), kMostStashes))) {
+    for (Weave weave : weaves) {
+      const RepoPath path = paths_of(weave).front();
+      ObjectReader& objects = locked.git().objects();
+      std::optional<Object> blob = objects.find(stash.hex() + ':' + path.text);
+      // Untracked files are in a stash's third parent.
+      if (!blob) blob = objects.find(stash.hex() + "^3:" + path.text);
+      const bool executable = state_in(weave, View::worktree).executable;
+      const auto entry =
+          blob && blob->type == "blob"
+              ? std::optional(Entry{executable ? kExecutableMode : kFileMode, blob->id})
+              : std::nullopt;
+      if (!edits_in(locked.git(), weave, path, text_state(locked.git(), path, entry)).empty())
+        return stash;
+    }
+  }
+  return std::nullopt;
+}
+
+EditSet edits_of(const StashedEdits& stashed) {
+  EditSet edits;
+  for (const Weave& weave : stashed.weaves) {
+    for (const Part& part : weave.parts) edits.insert(part.edit.id);
+  }
+  return edits;
+}
+
+/// An edit that is back in one file is reopened in all, so that it is never committed by half.
+bool bring_back(Chains& chains, StashedEdits& stashed) {
+  std::vector<Weave> now = stashed.weaves;
+  EditSet back;
+  for (Weave& weave : now) {
+    const RepoPath path = existing_path(chains.locked(), weave).value_or(paths_of(weave).front());
+    back.merge(edits_in(chains.locked().git(), weave, path, worktree_state(chains.locked(), path)));
+  }
+  if (back.empty()) return false;
+  for (const Weave& weave : now) {
+    Weave returned = extract(weave, View::worktree, changes_of(weave, back));
+    if (returned.parts.empty()) continue;
+    returned.key(View::worktree) = weave.key(View::worktree);
+    Chain* chain = nullptr;
+    for (const RepoPath& path : paths_of(returned)) {
+      if (chain == nullptr) chain = chains.at(path);
+    }
+    if (chain == nullptr) {
+      chains.add(std::move(returned));
+    } else {
+      join(chain->weave, returned);
+      chain->changed = true;
+    }
+  }
+  for (Weave& weave : stashed.weaves) forget_changes(weave, changes_of(weave, back));
+  std::erase_if(stashed.weaves, [](const Weave& weave) { return weave.parts.empty(); });
+  return true;
+}
+
+}  // namespace
+
+EditSet note_unstashed(Chains& chains, bool work_may_be_hidden) {
+  EditSet put_aside;
+  std::optional<std::vector<ObjectId>> all;
+  for (const std::string& file : chains.files().files_in(ChainFiles::Folder::stashed)) {
+    StashedEdits stashed = ChainFiles::load_stashed(file).value_or(StashedEdits{});
+    bool changed = bring_back(chains, stashed);
+    if (!stashed.weaves.empty() && !work_may_be_hidden) {
+      if (!all) all = stashes(chains.locked().repository());
+      if (std::ranges::find(*all, stashed.stash) == all->end()) {
+        stashed.stash = stash_with(chains.locked(), stashed.weaves, *all);
+        if (!stashed.stash) stashed.weaves.clear();
+        changed = true;
+      }
+    }
+    if (!stashed.stash) put_aside.merge(edits_of(stashed));
+    if (stashed.weaves.empty()) {
+      chains.note(Append{file, ChainFiles::frames_for_end()});
+    } else if (changed) {
+      chains.note(Append{file, ChainFiles::frames_for(stashed)});
+    }
+  }
+  return put_aside;
+}
+
+EditSet keep_stashed(Chains& chains, const EditSet& edits, bool work_may_be_hidden) {
+  StashedEdits stashed;
+  bool left_worktree = false;
+  for (const Chain* chain : every(chains)) {
+    const Weave& whole = chain->before ? *chain->before : chain->weave;
+    const Changes changes = changes_of(whole, edits);
+    if (std::ranges::find(changes, true) == changes.end()) continue;
+    stashed.weaves.push_back(extract(whole, View::worktree, changes));
+    left_worktree = left_worktree || chain->before;
+  }
+  if (!left_worktree) return {};
+  const std::vector<ObjectId> all = stashes(chains.locked().repository());
+  if (!work_may_be_hidden) stashed.stash = stash_with(chains.locked(), stashed.weaves, all);
+  if (!stashed.stash && !work_may_be_hidden) return {};
+  chains.note(Append{chains.files().stashed_file_for(stashed), ChainFiles::frames_for(stashed)});
+  return edits_of(stashed);
+}
+
+}  // namespace hashline
