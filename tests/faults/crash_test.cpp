@@ -1,5 +1,3 @@
-#include <csignal>
-#include <cstring>
 #include <filesystem>
 #include <iostream>
 #include <map>
@@ -7,7 +5,7 @@
 
 #include "effort.hpp"
 #include "hashline/text/format.hpp"
-#include "support/sandbox.hpp"
+#include "inject.hpp"
 
 // Kills and full disks at every step, by way of shim.cpp.
 
@@ -16,7 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using ::testing::Contains;
-using ::testing::ContainsRegex;
 using ::testing::IsEmpty;
 using Files = std::map<std::string, std::string>;
 
@@ -74,26 +71,8 @@ class Crash : public ::testing::Test {
 
   /// Nothing when the command has fewer steps.
   std::optional<Finished> run_with(const std::string& fault, std::uint64_t step, Words command) {
-    const std::string counter = box.outside("counter");
-    box.write(counter, std::string(sizeof step, '\0'));
-    // Every descendant holds descriptor 3, so the output ends only once the last orphan has.
-    command.insert(
-        command.begin(),
-        {"sh", "-c", R"(exec env "$@" 3>&1)", "sh", formatted("LD_PRELOAD={}", HASHLINE_FAULT_SHIM),
-         "ASAN_OPTIONS=verify_asan_link_order=0", "FAULT_COUNTER=" + counter, "FAULT_KIND=" + fault,
-         formatted("FAULT_STEP={}", step), program_path()});
-    const Finished finished = box.run(command);
-    EXPECT_THAT(finished.errors, Not(ContainsRegex("Sanitizer|runtime error:")));
-    std::uint64_t taken = 0;
-    std::memcpy(&taken, box.read(counter).data(), sizeof taken);
-    if (taken < step) {
-      EXPECT_EQ(finished.status, 0) << finished.errors;
-      return std::nullopt;
-    }
-    ++faults;
-    if (fault == "kill") {
-      EXPECT_EQ(finished.status, 128 + SIGKILL);
-    }
+    std::optional<Finished> finished = run_with_fault(box, fault, step, std::move(command));
+    if (finished) ++faults;
     return finished;
   }
 
