@@ -12,6 +12,8 @@ __git_hashline_value() {
     [[ $line =~ $option ]] || continue
     if [[ ${BASH_REMATCH[3]} == REV ]]; then
       __git_complete_refs --cur="$3"
+    elif [[ ${BASH_REMATCH[3]} == ID ]]; then
+      __gitcomp last "" "$3"
     elif [[ ${BASH_REMATCH[4]} =~ $choices ]]; then
       __gitcomp "${BASH_REMATCH[1]//,/} ${BASH_REMATCH[3]}" "" "$3"
     fi

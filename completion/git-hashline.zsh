@@ -29,6 +29,7 @@ _git-hashline-arguments() {
     case $value in
       FILE) action=_files ;;
       REV) action=_git-hashline-revisions ;;
+      ID) action='(last)' ;;
       *) action=' ' ;;
     esac
     [[ $text =~ '(([a-z-]+, )+[a-z-]+) or ([a-z-]+)' ]] && action="(${match[1]//,/} $match[3])"
@@ -38,8 +39,12 @@ _git-hashline-arguments() {
     done
   done
 
-  case ${help%%$'\n\n'*} in
+  local synopsis=${help%%$'\n\n'*}
+  # Only paths follow `--`.
+  (( ${words[(i)--]} < CURRENT )) && synopsis=PATH
+  case $synopsis in
     *EDIT*RANGE*) specs+=('*: : _alternative edits::_git-hashline-edits revisions::_git-hashline-revisions') ;;
+    *'[--] PATH'*) specs+=('*: : _alternative edits::_git-hashline-edits files::_files') ;;
     *EDIT*) specs+=('*: :_git-hashline-edits') ;;
     *RANGE*) specs+=('*: :_git-hashline-revisions') ;;
     *commit-msg*) specs+=('1:hook:(pre-commit commit-msg)' '2:file:_files') ;;

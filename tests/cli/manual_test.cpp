@@ -157,6 +157,8 @@ TEST_P(Completion, OffersValuesEditsAndRevisions) {
                  {"install --agent ", {"claude", "codex", "cursor", "gemini", "opencode"}},
                  {"commit -m ", {}},
                  {"undo ", {edit}},
+                 {"undo --turn ", {"last"}},
+                 {"log " + edit.substr(0, 4), {edit}},
                  {"replay ma", {"main"}},
                  {"export ma", {"main"}},
                  {"export " + edit.substr(0, 4), {edit}},
