@@ -121,7 +121,7 @@ Weave unpack_weave(std::string bytes, const TextPtr& text) {
       weave.marks += is_mark ? 1 : 0;
     }
   }
-  check(used == given.size());
+  check(used == given.size() && !paths_of(weave).empty());
   return weave;
 }
 

@@ -11,12 +11,12 @@ add_compile_options(-fsanitize=fuzzer-no-link)
 file(GLOB parser_sources CONFIGURE_DEPENDS
   ${top}/src/text/*.cpp ${top}/src/diff/diff.cpp ${top}/src/diff/line_map.cpp
   ${top}/src/diff/align.cpp ${top}/src/patch/*code_*.cpp ${top}/src/patch/envelope.cpp
-  ${top}/src/patch/json_fields.cpp ${top}/src/record/audit.cpp ${top}/src/record/edit_record.cpp
-  ${top}/src/record/export.cpp ${top}/src/record/trailer.cpp
-  ${top}/src/record/trailer_chain.cpp ${top}/src/record/trailer_message.cpp)
+  ${top}/src/patch/json_fields.cpp ${top}/src/record/*.cpp)
 add_library(parsers STATIC ${parser_sources} targets.cpp)
 target_include_directories(parsers PUBLIC ${top}/include .)
-target_link_libraries(parsers PUBLIC hashline_dependencies)
+# What is not instrumented comes from the ordinary build.
+target_link_libraries(parsers PUBLIC -no-pie ${top}/build/libhashline.a
+  ${top}/build/grammars/libhashline_grammars.a hashline_dependencies)
 
 file(GLOB targets RELATIVE ${PROJECT_SOURCE_DIR}/seeds CONFIGURE_DEPENDS seeds/*)
 foreach(target IN LISTS targets)
@@ -25,8 +25,7 @@ foreach(target IN LISTS targets)
   target_link_libraries(fuzz-${target} PRIVATE parsers -fsanitize=fuzzer)
 endforeach()
 
-# These reach most of the program. What reads their input is instrumented, and the rest comes from
-# the ordinary build.
+# These reach most of the program. What reads their input is instrumented too.
 file(GLOB front_sources CONFIGURE_DEPENDS ${top}/src/mcp/*.cpp ${top}/src/store/worktree.cpp
   ${top}/src/diff/carry.cpp ${top}/src/patch/locator.cpp ${top}/src/patch/resolve.cpp
   ${top}/src/patch/*_guard.cpp ${top}/src/patch/near_miss.cpp ${top}/src/syntax/lexers/*.cpp
@@ -37,6 +36,5 @@ target_include_directories(front SYSTEM PRIVATE ${top}/build/grammars/include)
 target_link_libraries(front PUBLIC parsers)
 foreach(target IN ITEMS messages calls proofs)
   target_sources(fuzz-${target} PRIVATE ${target}.cpp)
-  target_link_libraries(fuzz-${target} PRIVATE front -no-pie ${top}/build/libhashline.a
-    ${top}/build/grammars/libhashline_grammars.a hashline_dependencies)
+  target_link_libraries(fuzz-${target} PRIVATE front)
 endforeach()

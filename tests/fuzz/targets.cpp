@@ -7,6 +7,9 @@
 #include "hashline/record/audit.hpp"
 #include "hashline/record/export.hpp"
 #include "hashline/record/record_head.hpp"
+#include "hashline/record/weave_observe.hpp"
+#include "hashline/record/weave_packing.hpp"
+#include "hashline/record/weave_select.hpp"
 #include "hashline/text/packing.hpp"
 #include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
@@ -52,6 +55,67 @@ Transition take_transition(std::string_view& input, std::string_view path) {
 LineEdit line_edit_of(const Edit& edit) {
   const std::size_t last = edit.last.number.value_or(0);
   return {{edit.kind == Edit::Kind::range ? *edit.first.number - 1 : last, last}, edit.lines};
+}
+
+/// `bytes` alone, and in place of the end of a true record, which leads deep into its format.
+std::array<std::string, 2> with_altered(std::string_view bytes, const std::string& record) {
+  return {std::string(bytes),
+          record.substr(0, record.size() - std::min(bytes.size(), record.size())).append(bytes)};
+}
+
+/// A weave that was accepted must bear all that commands do with one.
+void use_weave(Weave weave, const FileState& file) {
+  const std::string packed = pack_weave(weave, OwnText::stored);
+  HASHLINE_REQUIRE(pack_weave(unpack_weave(packed), OwnText::stored) == packed);
+  HASHLINE_REQUIRE(!paths_of(weave).empty() && standings(weave).size() == weave.parts.size());
+  Changes all(weave.changes.size(), true);
+  all[0] = false;
+  effect_of(weave, all);
+  unless_refused([&] { return apply_changes(weave, View::index, all); });
+  unless_refused([&] {
+    revert_changes(weave, View::worktree, all);
+    return true;
+  });
+  observe(weave, View::worktree, paths_of(weave).front(), file);
+  forget_changes(weave, take_committed(weave));
+}
+
+void stored_weaves(const Transition& made, std::string_view bytes) {
+  const Weave start = start_weave(made.path(), made.before);
+  const std::string step = pack_step(Step::of({}, made));
+  Weave weave = start;
+  copy_view(weave, View::worktree, View::head);
+  add_step(weave, unpack_step(step));
+
+  for (const std::string& payload : with_altered(bytes, step)) {
+    Weave stepped = start;
+    const auto fits = unless_refused([&] {
+      add_step(stepped, unpack_step(payload));
+      return true;
+    });
+    if (fits) use_weave(stepped, made.after);
+  }
+  for (const OwnText own_text : {OwnText::stored, OwnText::left_out}) {
+    const TextPtr text = own_text == OwnText::stored ? nullptr : made.after.text;
+    for (const std::string& payload : with_altered(bytes, pack_weave(weave, own_text))) {
+      const auto read = unless_refused([&] { return unpack_weave(payload, text); });
+      if (read) use_weave(*read, made.before);
+    }
+  }
+}
+
+void stored_fates(const Transition& made, std::string_view bytes) {
+  const Fate truth{.edits = {{EditId{1}, true}},
+                   .commit = made.after.id,
+                   .files = {{made.path(), made.before.id, "weave"}}};
+  for (const std::string& payload : with_altered(bytes, pack_fate(truth))) {
+    const auto fate = unless_refused([&] { return unpack_fate(payload); });
+    HASHLINE_REQUIRE(!fate || pack_fate(unpack_fate(pack_fate(*fate))) == pack_fate(*fate));
+  }
+  for (const std::string& payload : with_altered(bytes, RecordHead::of(truth).pack())) {
+    const auto head = unless_refused([&] { return RecordHead::of(payload); });
+    HASHLINE_REQUIRE(!head || RecordHead::of(head->pack()).pack() == head->pack());
+  }
 }
 
 }  // namespace
@@ -147,10 +211,9 @@ void journal(std::string_view input) {
   HASHLINE_REQUIRE(apply_splices(made.before.text->bytes(), unpack_edit(packed).files[0].splices) ==
                    made.after.text->bytes());
 
-  // The last part overwrites the end of a true record, which leads deep into the format.
-  const std::string altered =
-      packed.substr(0, packed.size() - std::min(parts.size(), packed.size())).append(parts);
-  for (const std::string_view payload : {input, std::string_view(altered)}) {
+  stored_weaves(made, parts);
+  stored_fates(made, parts);
+  for (const std::string& payload : with_altered(parts, packed)) {
     const auto edit = unless_refused([&] { return unpack_edit(payload); });
     if (!edit) continue;
     HASHLINE_REQUIRE(pack_edit(unpack_edit(pack_edit(*edit))) == pack_edit(*edit));
