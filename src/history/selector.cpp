@@ -1,8 +1,11 @@
 #include "hashline/history/selector.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "hashline/store/worktree.hpp"
+#include "hashline/text/format.hpp"
+#include "hashline/text/quote.hpp"
 
 namespace hashline {
 namespace {
@@ -13,6 +16,48 @@ bool is_named(const std::string& id, const std::optional<std::string>& name) {
   constexpr std::size_t kShortest = 8;
   return !name || name == kLast || id == name ||
          (name->size() >= kShortest && id.starts_with(*name));
+}
+
+/// Where the start of an ID has selected edits of several IDs, only a whole ID can decide.
+template <typename Entry, typename IdOf>
+void keep_one_id(std::vector<Entry>& entries, const std::optional<std::string>& name,
+                 std::string_view noun, IdOf id_of) {
+  if (!name || name == kLast) return;
+  const auto has_first_id = [&](const Entry& entry) { return id_of(entry) == id_of(entries[0]); };
+  if (std::ranges::all_of(entries, has_first_id)) return;
+  std::erase_if(entries, [&](const Entry& entry) { return id_of(entry) != *name; });
+  if (!entries.empty()) return;
+  throw Error(Code::bad_request,
+              formatted("more than one {}'s ID starts with {}", noun, in_quotes(*name)),
+              "give more of it; 'git hashline log --json' has the whole IDs");
+}
+
+template <typename Entry, typename OriginOf>
+void keep_one_turn(std::vector<Entry>& entries, const Selector& selector, OriginOf origin_of) {
+  keep_one_id(entries, selector.session, "session",
+              [&](const Entry& entry) { return session_of(origin_of(entry)); });
+  keep_one_id(entries, selector.turn, "turn",
+              [&](const Entry& entry) { return origin_of(entry).turn; });
+}
+
+/// As in git's pathspecs, `*` and `?` match a slash too.
+bool matches_wildcards(std::string_view pattern, std::string_view text) {
+  std::optional<std::pair<std::string_view, std::string_view>> after_star;
+  while (!text.empty()) {
+    if (pattern.starts_with('*')) {
+      pattern.remove_prefix(1);
+      after_star.emplace(pattern, text);
+    } else if (pattern.starts_with('?') || pattern.starts_with(text.front())) {
+      pattern.remove_prefix(1);
+      text.remove_prefix(1);
+    } else if (after_star) {
+      after_star->second.remove_prefix(1);
+      std::tie(pattern, text) = *after_star;
+    } else {
+      return false;
+    }
+  }
+  return pattern.find_first_not_of('*') == pattern.npos;
 }
 
 }  // namespace
@@ -38,8 +83,9 @@ Selection::Selection(LockedWorktree& locked, JournalQuery& journal, Selector sel
 }
 
 bool Selection::has_path(const RepoPath& path) const {
-  return places_.empty() ||
-         std::ranges::any_of(places_, [&](const RepoPath& place) { return path.is_under(place); });
+  return places_.empty() || std::ranges::any_of(places_, [&](const RepoPath& place) {
+           return path.is_under(place) || matches_wildcards(place.text, path.text);
+         });
 }
 
 bool Selection::has(const EditRecord& edit, const PathSet& paths) const {
@@ -59,6 +105,7 @@ std::vector<const OpenEdit*> Selection::open_in(const History& history) const {
   for (const OpenEdit& open : history.open_edits()) {
     if (has(open.edit, open.paths)) chosen.push_back(&open);
   }
+  keep_one_turn(chosen, selector_, [](const OpenEdit* open) { return open->edit.origin; });
   return chosen;
 }
 
@@ -76,6 +123,7 @@ std::vector<LoggedEdit> Selection::logged_in(
     if (entry.open != nullptr) paths.insert(entry.open->paths.begin(), entry.open->paths.end());
     if (has(*entry.edit, paths) && (!wanted || wanted(entry))) chosen.push_back(entry);
   }
+  keep_one_turn(chosen, selector_, [](const LoggedEdit& entry) { return entry.edit->origin; });
   return chosen;
 }
 

@@ -14,7 +14,8 @@ struct Selector {
   std::optional<std::string> turn;
   /// Seconds since 1970.
   std::optional<std::uint64_t> since;
-  /// Files or folders, as the user gave them. An edit that touches one is taken whole.
+  /// Files, folders or patterns with `*` and `?`, as the user gave them. An edit that touches one
+  /// is taken whole.
   std::vector<std::string> paths;
 
   /// For `stage` and `undo`: only this hunk of the one edit that is named.
