@@ -46,6 +46,7 @@ std::string summarize(std::span<const Transition> transitions) {
     paths.push_back(quote_path(transition.path().text));
   }
   if (transitions.size() != 1) {
+    std::ranges::sort(paths);
     const std::string listed = "Edit " + join(paths, ", ");
     return listed.size() <= kLongest ? listed : formatted("Edit {}", counted(paths.size(), "file"));
   }
