@@ -45,6 +45,15 @@ std::vector<std::string> with_values_apart(std::span<const Option> options,
       after_dashes = words.end() - word - 1;
       break;
     }
+    // Two of git's spellings: `-3` for `-n 3`, and `--color` without a value.
+    if (takes_value("max-count") && parse_number(word->substr(1))) {
+      apart.back() = "--max-count=" + word->substr(1);
+      continue;
+    }
+    if (*word == "--color" && (word + 1 == words.end() || word[1].starts_with('-'))) {
+      apart.back() += "=always";
+      continue;
+    }
     if (word->starts_with("--")) {
       is_value = takes_value(word->substr(2));
       continue;

@@ -6,6 +6,7 @@
 
 #include "hashline/os/files.hpp"
 #include "hashline/render/json.hpp"
+#include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 #include "selectors.hpp"
 
@@ -18,17 +19,14 @@ void start_pager(Context& context) {
   if (!context.args.has("no-pager")) context.out.page(context.repository());
 }
 
-/// For commands that take paths without `--` too. A word that could be an ID is one, unless a file
-/// has that name.
-Selector selector_with_paths(Context& context) {
-  constexpr std::size_t kShortestId = 4;
-  Selector selector = selector_of(context);
-  for (const std::string& word : std::exchange(selector.edits, {})) {
-    const bool is_id = word.size() >= kShortestId && is_hex(word) && !stat_if_exists(word);
-    (is_id ? selector.edits : selector.paths).push_back(word);
+/// As in git, a word before `--` has to name something. `HEAD` or `main` is the likely mistake.
+void refuse_unknown_words(const ParsedArgs& args, const Selector& selector) {
+  for (const std::string& word : std::span(selector.paths).subspan(args.operands_after_dashes())) {
+    if (word.find_first_of("*?") != word.npos || stat_if_exists(word)) continue;
+    throw Error(Code::not_found,
+                formatted("{} is neither an edit's ID nor a path", in_quotes(word)),
+                "put '--' before a path that is not in the working tree");
   }
-  selector.agent = context.args.value("agent");
-  return selector;
 }
 
 void print_log(Context& context, const Log& log, const LogFormat& format, const Style& style) {
@@ -52,7 +50,9 @@ Exit run_log(Context& context) {
     options.limit = *parse_number(*count);
   }
   const Style style = context.review_style();
-  Log log = read_log(context.workspace(), selector_with_paths(context), options);
+  const Selector selector = selector_of(context, BarePaths::taken);
+  Log log = read_log(context.workspace(), selector, options);
+  if (log.edits.empty()) refuse_unknown_words(args, selector);
   if (args.has("reverse")) std::ranges::reverse(log.edits);
   print_log(context, log, {args.has("oneline"), args.has("stat"), args.has("patch")}, style);
   return Exit::done;
@@ -89,9 +89,15 @@ Exit run_show(Context& context) {
 
 Exit run_status(Context& context) {
   const Style style = context.review_style();
-  const Status status = read_status(context.workspace(), selector_with_paths(context));
-  context.out.write(context.json() ? to_json(context.repository(), status)
-                                   : render_status(context.repository(), status, style));
+  const Selector selector = selector_of(context, BarePaths::taken);
+  const Status status = read_status(context.workspace(), selector);
+  if (context.json()) {
+    context.out.write(to_json(context.repository(), status));
+  } else if (status.files.empty() && !selector.empty()) {
+    context.out.write("no change is selected\n");
+  } else {
+    context.out.write(render_status(context.repository(), status, style));
+  }
   return Exit::done;
 }
 

@@ -1,6 +1,9 @@
 #include "selectors.hpp"
 
 #include "hashline/git/history.hpp"
+#include "hashline/os/files.hpp"
+#include "hashline/text/quote.hpp"
+#include "hashline/text/strings.hpp"
 
 namespace hashline::cli {
 
@@ -12,17 +15,28 @@ std::vector<Option> with_selectors(std::vector<Option> options) {
   return options;
 }
 
-Selector selector_of(Context& context) {
+Selector selector_of(Context& context, BarePaths bare_paths) {
+  constexpr std::size_t kShortestId = 4;
   const ParsedArgs& args = context.args;
   const auto dashes =
       args.operands().end() - static_cast<std::ptrdiff_t>(args.operands_after_dashes());
-  Selector selector{.edits = {args.operands().begin(), dashes},
-                    .agent = args.value("agent"),
+  Selector selector{.agent = args.value("agent"),
                     .session = args.value("session"),
                     .turn = args.value("turn"),
                     .paths = {dashes, args.operands().end()}};
+  for (const std::string& word : std::span(args.operands().begin(), dashes)) {
+    const bool could_be_id = word.size() >= kShortestId && is_hex(word);
+    if (bare_paths == BarePaths::taken) {
+      (could_be_id && !stat_if_exists(word) ? selector.edits : selector.paths).push_back(word);
+    } else if (could_be_id || !stat_if_exists(word)) {
+      selector.edits.push_back(word);
+    } else {
+      throw Error(Code::bad_request, formatted("{} is not an edit's ID", in_quotes(word)),
+                  "to select by path, put '--' before it");
+    }
+  }
   // Beside an edit's ID, the option only names the caller.
-  if (!selector.edits.empty()) selector.agent.reset();
+  if (bare_paths == BarePaths::refused && !selector.edits.empty()) selector.agent.reset();
   if (const auto date = args.value("since"))
     selector.since = parse_date(context.repository(), *date);
   return selector;

@@ -73,7 +73,9 @@ Style style_for(int stream, const Config& config, const std::optional<std::strin
   const bool terminal = is_terminal(stream);
   const bool capable = terminal && term != nullptr && std::string_view(term) != "dumb" &&
                        std::getenv("NO_COLOR") == nullptr;
-  return {terminal, choice == "always" || (capable && choice != "never" && choice != "false")};
+  const bool is_off =
+      choice == "never" || choice == "false" || choice == "no" || choice == "off" || choice == "0";
+  return {terminal, choice == "always" || (capable && !is_off)};
 }
 
 ProgressLine::ProgressLine(std::string title)

@@ -80,6 +80,11 @@ std::string short_id(const std::string& id) {
                                                                           : id);
 }
 
+/// In characters, not bytes.
+std::size_t width_of(std::string_view text) {
+  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
+}
+
 std::string file_row(const ChangedFile& file, const Style& style) {
   std::vector<std::string> parts;
   for (const EditState state : {EditState::pending, EditState::reworked}) {
@@ -141,17 +146,17 @@ std::string render_status(const Repository& repository, const Status& status, co
   std::size_t width = 0;
   for (const ChangedFile& file : status.files) {
     names.push_back(quote_path(shown_path(repository, file.path)));
-    width = std::min(kWidest, std::max(width, names.back().size()));
+    width = std::min(kWidest, std::max(width, width_of(names.back())));
   }
   std::string out = "Changed files:\n";
   for (std::size_t index = 0; index < names.size(); ++index) {
-    names[index].resize(std::max(width, names[index].size()), ' ');
+    names[index].append(width - std::min(width, width_of(names[index])), ' ');
     out += formatted("    {}  {}\n", names[index], file_row(status.files[index], style));
   }
   if (!status.turns.empty()) out += "\nOpen turns:\n";
   for (const OpenTurn& turn : status.turns) {
     out += formatted("    {}\n        {} in {}", render_turn(turn.origin(), style),
-                     counted(turn.edits.size(), "edit"), counted(turn.paths().size(), "file"));
+                     counted(turn.edits.size(), "edit"), counted(turn.files, "file"));
     const auto staged = std::ranges::count(turn.edits, true, &OpenEdit::staged);
     if (staged > 0) out += formatted(", {} staged", staged);
     out += formatted(", until {}\n", format_time(turn.edits.back().edit.time));
@@ -172,11 +177,12 @@ std::string render_piece(const PieceView& view, const Style& style) {
     out += formatted("# {}\n", render_turn(view.piece.edits.front().edit.origin, style));
   for (const OpenEdit& open : view.piece.edits) {
     std::string_view message = trim(open.edit.message);
-    out += formatted("{} {}\n",
-                     style.paint(Colour::yellow,
-                                 formatted("edit {} ({}{})", open.edit.id.abbreviated(),
-                                           state_name(open.state), open.staged ? ", staged" : "")),
-                     one_line(take_until(message, '\n')));
+    out +=
+        style.paint(Colour::yellow, formatted("edit {} ({}{}{})", open.edit.id.abbreviated(),
+                                              state_name(open.state), open.staged ? ", staged" : "",
+                                              open.destroys ? ", removed uncommitted work" : ""));
+    if (!message.empty()) out += ' ' + one_line(take_until(message, '\n'));
+    out += '\n';
   }
   for (const Transition& change : view.changes) out += render_diff(unified_diff(change), style);
   return out;

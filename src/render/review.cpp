@@ -25,8 +25,13 @@ std::string file_diff(const std::optional<RepoPath>& from, const std::optional<R
         formatted("rename from {}\nrename to {}\n", quote_path(from->text), quote_path(to->text));
   }
   if (hunks.empty()) return out;
+  // As in git, a tab ends a name that has a space, so that `patch` reads all of it.
+  const auto label = [](const std::string& name) {
+    return name.find(' ') == name.npos ? name : name + '\t';
+  };
   return out +
-         formatted("--- {}\n+++ {}\n", from ? old_name : "/dev/null", to ? new_name : "/dev/null") +
+         formatted("--- {}\n+++ {}\n", label(from ? old_name : "/dev/null"),
+                   label(to ? new_name : "/dev/null")) +
          hunks;
 }
 

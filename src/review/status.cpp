@@ -55,14 +55,20 @@ Status read_status(Workspace& workspace, const Selector& selector) {
 
   Status status{.turns = turns_of(edits)};
   PathSet changed = uncommitted_paths(std::move(git_status));
+  std::map<TurnKey, std::size_t> files_by_turn;
   for (const Chain& chain : history.chains().all()) {
     if (chain.weave.parts.empty()) continue;
     ChangedFile file = status_of(chain.weave, history, selected);
     for (const RepoPath& path : paths_of(chain.weave)) {
       if (path == file.path || path == path_in(chain.weave, View::head)) changed.erase(path);
     }
+    std::set<TurnKey> turns;
+    for (const auto& [id, state] : file.edits)
+      turns.insert(turn_key(history.find(id)->edit.origin));
+    for (const TurnKey& turn : turns) ++files_by_turn[turn];
     if (!file.edits.empty()) status.files.push_back(std::move(file));
   }
+  for (OpenTurn& turn : status.turns) turn.files = files_by_turn[turn_key(turn.origin())];
   Selector others = selector;
   others.paths.clear();
   for (const RepoPath& path : others.empty() ? changed : PathSet{})

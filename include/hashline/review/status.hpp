@@ -17,6 +17,8 @@ struct ChangedFile {
 struct OpenTurn {
   /// Oldest first.
   std::vector<OpenEdit> edits;
+  /// For `status`: how many files they are in. One that was moved counts once.
+  std::size_t files = 0;
 
   const Origin& origin() const { return edits.front().edit.origin; }
   PathSet paths() const;
