@@ -4,6 +4,7 @@
 
 #include "hashline/git/commit.hpp"
 #include "hashline/render/json.hpp"
+#include "hashline/text/quote.hpp"
 #include "hashline/text/strings.hpp"
 #include "selectors.hpp"
 
@@ -28,12 +29,21 @@ Exit run_commit(Context& context) {
                                     : args.has("whole")   ? Grouping::whole
                                                           : Grouping::together,
                         .message = context.message()};
+  std::size_t written = 0;
   if (args.has("edit")) {
     options.edit_message = [&](const std::string& message) {
-      return edit_in_editor(context.repository(), message);
+      std::string edited = edit_in_editor(context.repository(), message);
+      ++written;
+      return edited;
     };
   }
-  return report_commit_result(context, commit_edits(context.workspace(), selector, options));
+  CommitResult result = commit_edits(context.workspace(), selector, options);
+  // Unlike git's, this editor runs before the hooks, which may refuse after the user has typed.
+  if (result.failure && written > result.commits.size()) {
+    result.notes.push_back("your message is kept in " +
+                           in_quotes(message_file(context.repository())));
+  }
+  return report_commit_result(context, result);
 }
 
 Exit run_forget(Context& context) {

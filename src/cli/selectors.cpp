@@ -24,6 +24,10 @@ Selector selector_of(Context& context, BarePaths bare_paths) {
                     .session = args.value("session"),
                     .turn = args.value("turn"),
                     .paths = {dashes, args.operands().end()}};
+  // An unset variable in a script would select every edit whose turn is not known.
+  if (selector.session == "" || selector.turn == "") {
+    throw usage_error("'--session' and '--turn' take an ID or 'last'");
+  }
   for (const std::string& word : std::span(args.operands().begin(), dashes)) {
     const bool could_be_id = word.size() >= kShortestId && is_hex(word);
     if (bare_paths == BarePaths::taken) {

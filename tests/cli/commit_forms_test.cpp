@@ -89,6 +89,23 @@ TEST_F(CommitForms, AnEditorThatFailsForTheSecondTurnLeavesTheFirstCommitted) {
   EXPECT_EQ(repo.status(), " M a.txt\n");
 }
 
+TEST_F(CommitForms, AMessageThatWasTypedOutlastsAHooksRefusal) {
+  use_editor(R"(echo 'Typed with care' >"$1")");
+  for (const std::string hook : {"commit-msg", "pre-commit"}) {
+    repo.write_script(".git/hooks/" + hook, "exit 1");
+    const Finished finished = repo.hashline({"commit", "-e"});
+    EXPECT_EQ(finished.status, 2);
+    EXPECT_THAT(finished.output, HasSubstr("note: your message is kept in"));
+    EXPECT_THAT(repo.read(".git/COMMIT_EDITMSG"), StartsWith("Typed with care\n"));
+  }
+}
+
+TEST_F(CommitForms, AnEmptyTurnOrSessionIsAUsageError) {
+  change(20);
+  EXPECT_EQ(refusal({"undo", "--turn", ""}), "usage");
+  EXPECT_EQ(refusal({"undo", "--session", ""}), "usage");
+}
+
 TEST_F(CommitForms, AnEditThatIsMadeWhileTheEditorIsOpenIsLeftOut) {
   use_editor("echo late | git hashline write late.txt");
   repo.succeed({"commit", "-e"});
