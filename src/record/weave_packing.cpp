@@ -122,6 +122,11 @@ Weave unpack_weave(std::string bytes, const TextPtr& text) {
     }
   }
   check(used == given.size() && !paths_of(weave).empty());
+  // Where there is no file there is no text.
+  check(path_in(weave, View::worktree) ||
+        std::ranges::none_of(weave.lines, [](const WeaveLine& line) {
+          return line.kind == WeaveLine::Kind::text && line.in(View::worktree);
+        }));
   return weave;
 }
 
@@ -151,7 +156,7 @@ Step unpack_step(std::string_view bytes) {
     lines += std::min(step.hunks.back().after.size(), bytes.size());
   }
   step.added = in.string();
-  check(lines <= step.added.size());
+  check(lines <= step.added.size() && (step.shape.path || lines == 0));
   return step;
 }
 

@@ -57,9 +57,14 @@ LineEdit line_edit_of(const Edit& edit) {
   return {{edit.kind == Edit::Kind::range ? *edit.first.number - 1 : last, last}, edit.lines};
 }
 
-/// `bytes` alone, and in place of the end of a true record, which leads deep into its format.
-std::array<std::string, 2> with_altered(std::string_view bytes, const std::string& record) {
-  return {std::string(bytes),
+/// `bytes` alone, and two ways deep into the format of a true record: in place of its end, and as
+/// pairs of an offset and the byte to put there.
+std::array<std::string, 3> with_altered(std::string_view bytes, const std::string& record) {
+  std::string patched = record;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    patched[static_cast<unsigned char>(bytes[at]) % patched.size()] = bytes[at + 1];
+  }
+  return {std::string(bytes), patched,
           record.substr(0, record.size() - std::min(bytes.size(), record.size())).append(bytes)};
 }
 
@@ -88,12 +93,12 @@ void stored_weaves(const Transition& made, std::string_view bytes) {
   add_step(weave, unpack_step(step));
 
   for (const std::string& payload : with_altered(bytes, step)) {
-    Weave stepped = start;
-    const auto fits = unless_refused([&] {
+    const auto stored = unless_refused([&] {
+      Weave stepped = start;
       add_step(stepped, unpack_step(payload));
-      return true;
+      return unpack_weave(pack_weave(stepped, OwnText::stored));
     });
-    if (fits) use_weave(stepped, made.after);
+    if (stored) use_weave(*stored, made.after);
   }
   for (const OwnText own_text : {OwnText::stored, OwnText::left_out}) {
     const TextPtr text = own_text == OwnText::stored ? nullptr : made.after.text;

@@ -267,6 +267,15 @@ TEST(WeavePacking, TextThatIsLeftOutIsNotStoredAndMustBeGivenBack) {
   EXPECT_THROW(unpack_weave(packed, make_text("kept\nadded\nmore\n")), Error);
 }
 
+TEST(WeavePacking, TextWithoutAFileIsRefused) {
+  Woven file("a\n");
+  Step step = file.step_to("b\n");
+  step.shape = {};
+  EXPECT_THROW(unpack_step(pack_step(step)), Error);
+  file.weave.mark_lines().front().set(View::worktree, false);
+  EXPECT_THROW(unpack_weave(pack_weave(file.weave, OwnText::stored)), Error);
+}
+
 TEST(WeavePacking, ARecordThatIsCutShortIsRefused) {
   Woven file("a\nb\n");
   const std::string step = pack_step(file.step_to("a\nnew\n"));
