@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "hashline/syntax/relayout.hpp"
 #include "hashline/text/strings.hpp"
+#include "weave_imports.hpp"
+#include "weave_indentation.hpp"
 
 namespace hashline {
 namespace {
@@ -24,15 +27,16 @@ class Follower {
     for (std::size_t index = 0; index < weave_.text_size(); ++index) {
       if (!line(index).in(kPrior)) continue;
       held_.push_back(index);
-      old_texts.push_back(line(index).text);
+      old_texts.push_back(trim(line(index).text));
     }
-    for (std::size_t at = 0; at < lines_.size(); ++at) new_texts.push_back(lines_.text(at));
+    for (std::size_t at = 0; at < lines_.size(); ++at) new_texts.push_back(trim(lines_.text(at)));
     const Hunk whole{{0, weave_.text_size()}, lines_.all()};
     const std::vector<Gap> gaps = gaps_in(weave_, kPrior, matches, whole);
     note_survivors(gaps);
     if (survivors_.empty()) return {gaps};
 
     // A diff may pair the wrong brackets in reformatted text, so only unique lines bound a window.
+    // Their indentation does not count, since one line may be given that of its twin.
     Hunk window;
     const auto end_window = [&](std::size_t index, std::size_t at) {
       window.before.end = index;
@@ -44,6 +48,8 @@ class Follower {
       if (matches[at] == held_[old]) end_window(held_[old], at);
     }
     end_window(weave_.text_size(), lines_.size());
+    follow_across_windows(whole);
+    follow_sorted_imports(weave_, path_, lines_, found_);
     return std::move(found_);
   }
 
@@ -93,6 +99,24 @@ class Follower {
       }
     }
     return count;
+  }
+
+  /// Indentation has to fit throughout a block, and the quotes of a long string change together.
+  /// Both may span windows.
+  void follow_across_windows(Hunk whole) {
+    const bool reindents = std::ranges::any_of(found_.gaps, &Gap::reindents);
+    const auto reworks = [](const auto& entry) { return entry.second.reworks; };
+    if (!reindents && std::ranges::none_of(found_.writers, reworks)) return;
+    Following by_windows = std::exchange(found_, {});
+    const Matches matches = matcher_.matches();
+    margins_.clear();
+    follow_in(whole);
+    if (reindents || content_in(found_.gaps) < content_in(by_windows.gaps)) {
+      follow_indentation(weave_, lines_, matcher_.matches(), margins_, found_);
+    } else {
+      found_ = std::move(by_windows);
+      matcher_.matches() = matches;
+    }
   }
 
   void follow_in(Hunk window) {
@@ -177,6 +201,7 @@ class Follower {
       const LineSpan span =
           old.empty() ? LineSpan{gap, gap} : LineSpan{held_[old.begin], held_[old.end - 1] + 1};
       match_rest_until(span.begin, now.begin);
+      if (group.at_margin) margins_.push_back({span, now});
       if (is_same(group)) {
         matches[now.begin] = span.begin;
       } else {
@@ -189,35 +214,25 @@ class Follower {
     return gaps;
   }
 
-  /// The newest change that wrote one of these lines, or else that removed one from among them.
-  ChangeNumber change_in(LineSpan span) const {
-    ChangeNumber writer = 0;
-    ChangeNumber remover = 0;
-    for (const WeaveLine& old : std::span(weave_.lines).subspan(span.begin, span.size())) {
-      if (old.in(kPrior)) writer = std::max(writer, old.added_by);
-      if (!old.in(kPrior)) remover = std::max(remover, old.removed_by);
-    }
-    return writer != 0 ? writer : remover;
-  }
-
-  bool is_users(const WeaveLine& old) const {
-    return old.reworked ||
-           (old.added_by == 0 && weave_.key(View::head) != 0 && !old.in(View::head));
-  }
-
   /// Blank lines that come or go beside an edit are its own, unless they set off the user's.
   ChangeNumber change_beside(std::span<const Gap> gaps, std::size_t number) const {
     const auto [span, now] = gaps[number].lines;
-    const bool by_content = (number > 0 && !gaps[number - 1].only_layout &&
-                             gaps[number - 1].lines.after.end == now.begin) ||
-                            (number + 1 < gaps.size() && !gaps[number + 1].only_layout &&
-                             gaps[number + 1].lines.after.begin == now.end);
-    if (by_content) return 0;
+    const auto is_blank = [&](std::size_t at) { return trim(lines_.text(at)).empty(); };
+    LineSpan blanks = now;
+    while (blanks.begin > 0 && is_blank(blanks.begin - 1)) --blanks.begin;
+    while (blanks.end < lines_.size() && is_blank(blanks.end)) ++blanks.end;
+    for (const int direction : {-1, 1}) {
+      for (std::size_t other = number + direction; other < gaps.size(); other += direction) {
+        const LineSpan lines = gaps[other].lines.after;
+        if (lines.end < blanks.begin || lines.begin > blanks.end) break;
+        if (!gaps[other].only_layout) return 0;
+      }
+    }
     ChangeNumber change = 0;
     for (const int direction : {-1, 1}) {
       for (std::size_t index = direction < 0 ? span.begin - 1 : span.end;
            index < weave_.text_size(); index += direction) {
-        change = std::max(change, change_in({index, index + 1}));
+        change = std::max(change, change_in(weave_, {index, index + 1}));
         if (line(index).in(kPrior) &&
             line(index).text.find_first_not_of(" \t") != std::string::npos)
           break;
@@ -227,9 +242,6 @@ class Follower {
   }
 
   void credit(std::span<const Gap> gaps) {
-    // The edit alone would then not fit the indentation of the committed lines around it.
-    const bool all_reindented = std::ranges::any_of(
-        gaps, [&](const Gap& gap) { return gap.reindents && change_in(gap.lines.before) == 0; });
     for (std::size_t number = 0; number < gaps.size(); ++number) {
       const Gap& gap = gaps[number];
       const auto [span, now] = gap.lines;
@@ -237,14 +249,14 @@ class Follower {
         credit_rework(gap.lines);
         continue;
       }
-      ChangeNumber change = change_in(span);
+      ChangeNumber change = change_in(weave_, span);
       if (change == 0 && !gap.has_tokens) change = change_beside(gaps, number);
       if (change == 0) continue;
-      bool reworks = gap.reindents && all_reindented;
+      bool reworks = false;
       for (std::size_t index = span.begin; index < span.end; ++index) {
         if (!line(index).in(kPrior)) continue;
-        reworks = reworks || (gap.has_tokens && is_users(line(index)));
-        if (gap.has_tokens || !is_users(line(index))) found_.removers[index] = change;
+        reworks = reworks || (gap.has_tokens && is_users(weave_, line(index)));
+        if (gap.has_tokens || !is_users(weave_, line(index))) found_.removers[index] = change;
       }
       for (std::size_t at = now.begin; at < now.end; ++at) found_.writers[at] = {change, reworks};
     }
@@ -318,6 +330,8 @@ class Follower {
   const Lines* later_;
   /// The indexes of the working tree's lines.
   std::vector<std::size_t> held_;
+  /// The statements that are not indented, where indentation has meaning.
+  std::vector<Hunk> margins_;
   std::unordered_set<std::size_t> survivors_;
   std::unordered_set<std::string_view> later_texts_;
   FileState before_;
@@ -342,6 +356,21 @@ std::vector<Gap> gaps_in(const Weave& weave, View prior, const Matches& matches,
     gap = {{gap.before.end + 1, 0}, {at + 1, 0}};
   }
   return gaps;
+}
+
+ChangeNumber change_in(const Weave& weave, LineSpan span) {
+  ChangeNumber writer = 0;
+  ChangeNumber remover = 0;
+  for (const WeaveLine& old : std::span(weave.lines).subspan(span.begin, span.size())) {
+    if (old.in(kPrior)) writer = std::max(writer, old.added_by);
+    if (!old.in(kPrior)) remover = std::max(remover, old.removed_by);
+  }
+  return writer != 0 ? writer : remover;
+}
+
+bool is_users(const Weave& weave, const WeaveLine& line) {
+  return line.reworked ||
+         (line.added_by == 0 && weave.key(View::head) != 0 && !line.in(View::head));
 }
 
 Following follow_edits(const Weave& weave, const RepoPath& path, const Lines& lines,

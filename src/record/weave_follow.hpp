@@ -16,6 +16,13 @@ struct Gap {
 /// The gaps in `range`, but for those where nothing happened.
 std::vector<Gap> gaps_in(const Weave& weave, View prior, const Matches& matches, Hunk range);
 
+/// The newest change that wrote one of the working tree's lines in `span`, or else that removed one
+/// from among them.
+ChangeNumber change_in(const Weave& weave, LineSpan span);
+
+/// Whether it is uncommitted work of the user's.
+bool is_users(const Weave& weave, const WeaveLine& line);
+
 /// The edits that an outside change from the working tree to `lines` belongs to.
 struct Following {
   struct Writer {

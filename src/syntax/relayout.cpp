@@ -6,7 +6,10 @@
 #include <optional>
 #include <unordered_map>
 
+#include "hashline/text/strings.hpp"
+#include "lexer.hpp"
 #include "tokens.hpp"
+#include "words.hpp"
 
 // A diff of tokens would match pieces of a new line with pieces of its neighbours. So this aligns
 // whole groups: it finds where one could start, and keeps the chain that holds the most tokens.
@@ -22,6 +25,8 @@ using Role = Token::Role;
 constexpr std::size_t kMaxPairs = 40'000;
 /// Above that, only pairs that start with the same tokens, this many.
 constexpr std::size_t kKeyTokens = 8;
+/// One token counts for more than all that breaks ties between chains.
+constexpr std::size_t kTokenScore = 1U << 20U;
 constexpr int kMaxSplits = 4;
 /// Bounds the work on repetitive text. What is left over counts as content.
 constexpr std::size_t kStepsPerToken = 200;
@@ -39,6 +44,9 @@ class Cursor {
   bool done() const { return at_ == end_; }
   const Token& token() const { return list_[at_]; }
   bool is(Role role) const { return !done() && token().role == role; }
+  bool is_at_margin() const {
+    return !done() && token().kind == Token::Kind::statement && token().text.empty();
+  }
   std::size_t taken() const { return at_ - begin_; }
   LineSpan lines() const { return {list_[begin_].line, list_[at_ - 1].line + std::size_t{1}}; }
 
@@ -126,6 +134,7 @@ class Aligner {
     Cursor old(before_, window.before);
     Cursor now(after_, window.after);
     Candidate found;
+    found.group.at_margin = old.is_at_margin() && now.is_at_margin();
     for (; steps_ > 0; --steps_) {
       if (old.drop_closer() || now.drop_closer()) continue;
       const bool same = !old.done() && !now.done() && old.token().same_as(now.token());
@@ -250,7 +259,7 @@ class Aligner {
       previous[index] = chain.second;
       const Place end = place(lines.before.end, lines.after.end);
       const bool ends_window = end == place(window.before.end, window.after.end);
-      chain = {chain.first + 4 * all[index].tokens + (ends_window ? 1 : 0), index + 1};
+      chain = {chain.first + kTokenScore * all[index].tokens + (ends_window ? 1 : 0), index + 1};
       ahead[end] = std::max(ahead[end], chain);
       best = std::max(best, chain);
     }
@@ -291,6 +300,24 @@ void add_blank_lines(const Tokens& before, const Tokens& after, Hunk gap,
 }
 
 }  // namespace
+
+bool is_sorted_import(std::string_view path, std::string_view line) {
+  const Language* language = language_for(path);
+  const std::string_view name = language != nullptr ? language_name(*language) : "";
+  line = trim(line);
+  if (name == "Go") {
+    // A path, perhaps after a name for it.
+    const std::size_t quote = line.find('"');
+    const std::string_view alias = trim(line.substr(0, quote));
+    return quote != line.npos && line.find('"', quote + 1) == line.size() - 1 &&
+           alias != "return" && std::ranges::all_of(alias, syntax::is_name_byte);
+  }
+  if (name == "Rust") {
+    if (line.starts_with("pub ")) line.remove_prefix(4);
+    return (line.starts_with("use ") || line.starts_with("mod ")) && line.ends_with(';');
+  }
+  return syntax::Words("C C++").has(name) && line.starts_with("#include");
+}
 
 struct LayoutComparison::Sides {
   Tokens before;

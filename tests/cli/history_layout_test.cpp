@@ -99,6 +99,93 @@ TEST_F(HistoryLayout, AChangeOfPythonsNestingReworksAnEdit) {
   EXPECT_EQ(state(edit), "reworked");
 }
 
+TEST_F(HistoryLayout, ALineThatIsGivenTheIndentationOfItsTwinIsNotTakenForIt) {
+  repo.write("a.c", "int a;\n");
+  repo.commit_all();
+  const std::string edit =
+      repo.edit("a.c", 1, 1, {"void f() {", " g();", " if (a) {", "  g();", " }", "}"});
+  repo.write("a.c", "void f() {\n  g();\n  if (a) {\n    g();\n  }\n}\n");
+  EXPECT_EQ(state(edit), "pending");
+}
+
+TEST_F(HistoryLayout, TheQuotesOfALongDocstringAreLayout) {
+  const std::string edit =
+      repo.edit("lib.py", 2, 2, {"    '''One", "    two", "    '''", "    return x"});
+  format("lib.py");
+  EXPECT_THAT(repo.read("lib.py"), HasSubstr("\"\"\"One"));
+  EXPECT_EQ(state(edit), "pending");
+}
+
+TEST_F(HistoryLayout, BlankLinesThatSetOffTheUsersLineAreNotTheEdits) {
+  repo.edit("lib.py", 5, 5, {"X = {'a':1}"});
+  by_hand("lib.py", "B = 2\n", "class Mine: ...\n\n\nB = 2\n");
+  format("lib.py");
+  repo.succeed({"undo"});
+  EXPECT_THAT(repo.read("lib.py"), HasSubstr("A = 1\nclass Mine: ...\n\n\nB = 2\n"));
+}
+
+TEST_F(HistoryLayout, AnImportStaysTheEditsWhenItIsSortedButNotWhenItMovesPastCode) {
+  repo.write("a.c", "#include <b>\n#include <c>\n#include <d>\nint e;\n");
+  repo.commit_all();
+  const std::string edit = repo.edit("a.c", 4, 4, {"#include <a>", "int f;"});
+  repo.write("a.c",
+             "#include <a>\n#include <b>\n#include <mine>\n#include <c>\n#include <d>\nint f;\n");
+  EXPECT_EQ(state(edit), "pending");
+  repo.succeed({"commit"});
+  EXPECT_EQ(repo.blob("HEAD:a.c"),
+            "#include <a>\n#include <b>\n#include <c>\n#include <d>\nint f;\n");
+
+  repo.write("b.c", "int a;\nint b;\nint c;\n");
+  repo.commit_all();
+  const std::string other = repo.edit("b.c", 3, 3, {"#include <a>", "int d;"});
+  repo.write("b.c", "#include <a>\nint a;\nint b;\nint d;\n");
+  EXPECT_EQ(state(other), "reworked");
+}
+
+class HistoryIndentation : public HistoryLayout {
+ protected:
+  HistoryIndentation() {
+    repo.write("two.py", "def f():\n  a()\n  b()\n  c()\ndef g():\n  d()\n");
+    repo.commit_all();
+    edit = repo.edit("two.py", 3, 3, {"  new()"});
+  }
+
+  std::string edit;
+};
+
+TEST_F(HistoryIndentation, TheBlockAroundAReindentedEditIsCommittedWithIt) {
+  repo.write("two.py", "def f():\n    a()\n    mine()\n    new()\n    c()\ndef g():\n    d()\n");
+  EXPECT_EQ(state(edit), "pending");
+  repo.succeed({"commit"});
+  EXPECT_EQ(repo.blob("HEAD:two.py"), "def f():\n    a()\n    new()\n    c()\ndef g():\n  d()\n");
+}
+
+TEST_F(HistoryIndentation, TheBlockAroundAReindentedEditIsUndoneWithIt) {
+  repo.write("two.py", "def f():\n    a()\n    new()\n    c()\ndef g():\n    d()\n");
+  repo.succeed({"undo"});
+  EXPECT_EQ(repo.read("two.py"), "def f():\n  a()\n  b()\n  c()\ndef g():\n    d()\n");
+}
+
+TEST_F(HistoryIndentation, ALineThatTheUserWroteBeforeTheEditIsNotCommittedWithItsBlock) {
+  repo.write("old.py", "def f():\n  a()\n  b()\n  c()\n");
+  repo.commit_all();
+  by_hand("old.py", "  b()\n", "  mine()\n  b()\n");
+  repo.edit("old.py", 5, 5, {"  new()"});
+  repo.write("old.py", "def f():\n    a()\n    mine()\n    b()\n    new()\n");
+  repo.succeed({"commit"});
+  EXPECT_EQ(repo.blob("HEAD:old.py"), "def f():\n    a()\n    b()\n    new()\n");
+}
+
+TEST_F(HistoryIndentation, AnEditIsReworkedIfTheUserChangedACommittedLineOfItsBlock) {
+  repo.write("two.py", "def f():\n    mine()\n    new()\n    c()\ndef g():\n    d()\n");
+  EXPECT_EQ(state(edit), "reworked");
+}
+
+TEST_F(HistoryIndentation, AnEditIsReworkedIfAnUndoWouldLeaveTheUsersLineIndentedDifferently) {
+  repo.write("two.py", "def f():\n    a()\n    new()\n    c()\n    mine()\ndef g():\n    d()\n");
+  EXPECT_EQ(state(edit), "reworked");
+}
+
 TEST_F(HistoryLayout, CommitFinishesTheJobAfterPreCommitHasReformattedTheEdit) {
   install_pre_commit();
   expect_the_advised_commit_to_finish_the_job();

@@ -22,7 +22,7 @@ std::string shape(std::string_view path, std::string_view old_text, std::string_
     if (old > rest.before.begin) text += formatted("-{} ", old - rest.before.begin);
     if (now > rest.after.begin) text += formatted("+{} ", now - rest.after.begin);
   };
-  for (const auto& [lines, has_tokens, reindents] :
+  for (const auto& [lines, has_tokens, reindents, at_margin] :
        LayoutComparison(path, before, after).groups(rest)) {
     pass_to(lines.before.begin, lines.after.begin);
     text += formatted("{}:{}{}{} ", lines.before.size(), lines.after.size(), has_tokens ? "" : "b",
@@ -91,6 +91,12 @@ TEST(Relayout, TakesWhatFormattersChangeForLayout) {
       {"a.sh", "if a\nthen b \\\n 'c'\nfi\n", "if a; then\n  b \"c\"\nfi\n", "3:2 1:1"},
       {"a.yml", "a: ['b',c]\n", "a: [\"b\", c]\n", "1:1"},
   });
+}
+
+TEST(Relayout, PrefersAWholeDocstringToItsUnchangedLines) {
+  EXPECT_EQ(shape("a.py", "'''a\nb\nc\nd\ne\nf\ng\nh\ni\nj\n'''\n",
+                  "k\n\"\"\"a\nb\nc\nd\ne\nf\ng\nh\ni\nj\n\"\"\"\n"),
+            "+1 11:11");
 }
 
 TEST(Relayout, TakesAllElseForContent) {

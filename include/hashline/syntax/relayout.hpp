@@ -24,7 +24,12 @@ struct LayoutGroup {
   /// Whether a statement's indentation changed, at the same depth, in a language where indentation
   /// has meaning. Such a group may not fit among lines that are indented the old way.
   bool reindents = false;
+  /// Whether, in such a language, it starts with a statement that is not indented on either side.
+  bool at_margin = false;
 };
+
+/// Whether `line` is one whole import, of a kind that formatters sort.
+bool is_sorted_import(std::string_view path, std::string_view line);
 
 class LayoutComparison {
  public:
