@@ -68,9 +68,20 @@ class Follower {
     for (std::size_t index = 0; index < matched.size(); ++index) {
       survives(matched[index] ? line(index).added_by : line(index).removed_by);
     }
-    for (const Gap& gap : gaps) {
-      for (std::size_t index = gap.lines.before.begin; index < gap.lines.before.end; ++index) {
-        if (!gap.lines.after.empty()) survives(line(index).added_by);
+    // A diff may pair the edit's first line with a twin below it, and put the rest after that.
+    for (std::size_t number = 0; number < gaps.size(); ++number) {
+      const auto [span, now] = gaps[number].lines;
+      std::unordered_set<std::string_view> nearby;
+      for (const std::size_t other : {number - 1, number + 1}) {
+        if (!now.empty() || other >= gaps.size()) continue;
+        const LineSpan added = gaps[other].lines.after;
+        for (std::size_t at = added.begin; at < added.end; ++at)
+          nearby.insert(trim(lines_.text(at)));
+      }
+      for (const WeaveLine& old : std::span(weave_.lines).subspan(span.begin, span.size())) {
+        if (!now.empty() ||
+            (old.in(kPrior) && has_word(old.text) && nearby.contains(trim(old.text))))
+          survives(old.added_by);
       }
     }
   }

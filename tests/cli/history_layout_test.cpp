@@ -108,6 +108,15 @@ TEST_F(HistoryLayout, ALineThatIsGivenTheIndentationOfItsTwinIsNotTakenForIt) {
   EXPECT_EQ(state(edit), "pending");
 }
 
+TEST_F(HistoryLayout, AnEditWhoseFirstLineIsPairedWithATwinBelowIsNotDiscarded) {
+  const std::string rest = "    #[test]\n    fn b() {}\n}\n";
+  repo.write("a.rs", "mod t {\n" + rest);
+  repo.commit_all();
+  const std::string edit = repo.edit("a.rs", 1, 1, {"mod t {", "  #[test]", "  fn a() {}"});
+  repo.write("a.rs", "mod t {\n    #[test]\n    fn a() {}\n    const MINE: u8 = 1;\n" + rest);
+  EXPECT_EQ(state(edit), "pending");
+}
+
 TEST_F(HistoryLayout, TheQuotesOfALongDocstringAreLayout) {
   const std::string edit =
       repo.edit("lib.py", 2, 2, {"    '''One", "    two", "    '''", "    return x"});
