@@ -290,6 +290,7 @@ class Follower {
     }
     if (lost.size() * gap.after.size() > kMostPairs) return;
     std::vector<std::unordered_set<std::string_view>> old_words;
+    old_words.reserve(lost.size());
     for (const std::size_t index : lost) old_words.push_back(words_in(line(index).text));
     std::vector<bool> paired(lost.size());
     std::vector<std::size_t> unlike;
