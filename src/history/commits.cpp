@@ -66,12 +66,19 @@ EditSet edits_still_there(LockedWorktree& locked, const Weave& closed, const Wea
   const RepoPath path = found.value_or(paths.front());
   paths.push_back(path);
   const Entries base = commit_entries(locked.repository(), head, {paths.begin(), paths.end()});
+  std::vector<FileState> files{worktree_state(locked, path),
+                               text_state(git, path, index_entries(git)(path))};
+  if (const std::optional<Object> stash = git.objects().find("refs/stash")) {
+    // One that was made on top of the reset has taken the edits along.
+    const std::optional<Object> parent = git.objects().find("refs/stash^");
+    if (parent && parent->id == head)
+      files.push_back(stashed_state(git, stash->id, path, files.front().executable));
+  }
   EditSet back;
-  for (const FileState& file :
-       {worktree_state(locked, path), text_state(git, path, index_entries(git)(path))}) {
+  for (const FileState& file : files) {
     Weave trial = now;
     observe(trial, View::worktree, path, file);
-    back.merge(edits_back(git, closed, std::move(trial), base, Deletions::anywhere));
+    back.merge(edits_back(git, closed, std::move(trial), base));
   }
   return back;
 }

@@ -13,30 +13,27 @@ namespace {
 EditSet edits_in(GitState& git, Weave& weave, const RepoPath& path, const FileState& file) {
   const Weave kept = weave;
   observe(weave, View::worktree, path, file);
-  return edits_back(git, kept, weave, head_entries(git), Deletions::in_place);
+  return edits_back(git, kept, weave, head_entries(git));
 }
 
-/// The newest stash that holds one of the edits. Old ones would hardly have it, and are not asked.
-std::optional<ObjectId> stash_with(LockedWorktree& locked, std::span<const Weave> weaves,
-                                   std::span<const ObjectId> all) {
+/// Finds the newest stash that holds some of the edits, and drops the others. Old stashes would
+/// hardly have them, and are not asked.
+void find_stash(GitState& git, StashedEdits& stashed, std::span<const ObjectId> all) {
   constexpr std::size_t kMostStashes = 8;
+  EditSet held;
   for (const ObjectId& stash : all.first(std::min(all.size(), kMostStashes))) {
-    for (Weave weave : weaves) {
+    for (Weave weave : stashed.weaves) {
       const RepoPath path = paths_of(weave).front();
-      ObjectReader& objects = locked.git().objects();
-      std::optional<Object> blob = objects.find(stash.hex() + ':' + path.text);
-      // Untracked files are in a stash's third parent.
-      if (!blob) blob = objects.find(stash.hex() + "^3:" + path.text);
-      const bool executable = state_in(weave, View::worktree).executable;
-      const auto entry =
-          blob && blob->type == "blob"
-              ? std::optional(Entry{executable ? kExecutableMode : kFileMode, blob->id})
-              : std::nullopt;
-      if (!edits_in(locked.git(), weave, path, text_state(locked.git(), path, entry)).empty())
-        return stash;
+      held.merge(
+          edits_in(git, weave, path,
+                   stashed_state(git, stash, path, state_in(weave, View::worktree).executable)));
     }
+    stashed.stash = stash;
+    if (!held.empty()) break;
   }
-  return std::nullopt;
+  for (Weave& weave : stashed.weaves)
+    weave = extract(weave, View::worktree, changes_of(weave, held));
+  std::erase_if(stashed.weaves, [](const Weave& weave) { return weave.parts.empty(); });
 }
 
 EditSet edits_of(const StashedEdits& stashed) {
@@ -87,8 +84,7 @@ EditSet note_unstashed(Chains& chains, bool work_may_be_hidden) {
     if (!stashed.weaves.empty() && !work_may_be_hidden) {
       if (!all) all = stashes(chains.locked().repository());
       if (std::ranges::find(*all, stashed.stash) == all->end()) {
-        stashed.stash = stash_with(chains.locked(), stashed.weaves, *all);
-        if (!stashed.stash) stashed.weaves.clear();
+        find_stash(chains.locked().git(), stashed, *all);
         changed = true;
       }
     }
@@ -113,9 +109,9 @@ EditSet keep_stashed(Chains& chains, const EditSet& edits, bool work_may_be_hidd
     left_worktree = left_worktree || chain->before;
   }
   if (!left_worktree) return {};
-  const std::vector<ObjectId> all = stashes(chains.locked().repository());
-  if (!work_may_be_hidden) stashed.stash = stash_with(chains.locked(), stashed.weaves, all);
-  if (!stashed.stash && !work_may_be_hidden) return {};
+  if (!work_may_be_hidden)
+    find_stash(chains.locked().git(), stashed, stashes(chains.locked().repository()));
+  if (stashed.weaves.empty()) return {};
   chains.note(Append{chains.files().stashed_file_for(stashed), ChainFiles::frames_for(stashed)});
   return edits_of(stashed);
 }

@@ -4,13 +4,27 @@
 
 #include "hashline/record/weave_observe.hpp"
 #include "hashline/record/weave_packing.hpp"
-#include "hashline/text/strings.hpp"
+#include "hashline/text/hash.hpp"
 
 namespace hashline {
 namespace {
 
 FileState if_text(FileState state) {
   return state.id ? std::move(state) : FileState{};
+}
+
+/// A hash of each word with the one before it, which a change of layout leaves as it is.
+std::vector<std::uint64_t> word_pairs(std::string_view text) {
+  const auto is_letter = [](unsigned char c) { return c > 127 || std::isalnum(c) != 0; };
+  std::vector<std::uint64_t> pairs;
+  std::uint64_t last = 0;
+  for (const auto* word = text.begin();
+       (word = std::find_if(word, text.end(), is_letter)) != text.end();) {
+    const auto* end = std::find_if_not(word, text.end(), is_letter);
+    const std::uint64_t hash = hash_bytes({std::exchange(word, end), end});
+    pairs.push_back(hash + 3 * std::exchange(last, hash));
+  }
+  return pairs;
 }
 
 /// The path that a view had, or that it most likely has where nothing is known of it yet.
@@ -114,6 +128,15 @@ std::optional<FileState> readable_state(LockedWorktree& locked, const RepoPath& 
   }
 }
 
+FileState stashed_state(GitState& git, const ObjectId& stash, const RepoPath& path,
+                        bool executable) {
+  std::optional<Object> blob = git.objects().find(stash.hex() + ':' + path.text);
+  // Untracked files are in a stash's third parent.
+  if (!blob) blob = git.objects().find(stash.hex() + "^3:" + path.text);
+  if (!blob || blob->type != "blob") return {};
+  return text_state(git, path, Entry{executable ? kExecutableMode : kFileMode, blob->id});
+}
+
 std::optional<RepoPath> existing_path(LockedWorktree& locked, const Weave& weave) {
   for (RepoPath& path : paths_of(weave)) {
     if (worktree_state(locked, path).exists()) return std::move(path);
@@ -171,13 +194,12 @@ PathSet all_paths(std::span<Chain* const> chains) {
   return paths;
 }
 
-EditSet edits_back(GitState& git, const Weave& kept, Weave now, const Entries& base,
-                   Deletions deletions) {
+EditSet edits_back(GitState& git, const Weave& kept, Weave now, const Entries& base) {
   Chain chain{std::move(now)};
   const Found found = find_files(git, std::array{&chain}, View::head, base).front();
   observe_older(chain.weave, View::head, found.path, text_state(git, found.path, found.entry));
   copy_view(chain.weave, View::head, View::last_head);
-  if (!shows_edits(chain.weave, kept.parts.size(), deletions)) return {};
+  if (!shows_edits(chain.weave, kept.parts.size())) return {};
   const std::vector<Standing> earlier = standings(kept);
   const std::vector<Standing> later = standings(chain.weave);
   EditSet back;
@@ -189,16 +211,14 @@ EditSet edits_back(GitState& git, const Weave& kept, Weave now, const Entries& b
 }
 
 double likeness(const Weave& weave, const Lines& lines) {
-  std::unordered_set<std::string_view> known;
-  for (const WeaveLine& line : weave.lines) known.insert(trim(line.text));
-  double shared = 0;
-  double all = 0;
-  for (std::size_t line = 0; line < lines.size(); ++line) {
-    const std::string_view text = trim(lines.text(line));
-    all += static_cast<double>(text.size());
-    shared += known.contains(text) ? static_cast<double>(text.size()) : 0;
-  }
-  return all == 0 ? 0 : shared / all;
+  std::unordered_set<std::uint64_t> known;
+  std::string text;
+  for (const WeaveLine& line : weave.lines) text.append(line.text) += '\n';
+  for (const std::uint64_t pair : word_pairs(text)) known.insert(pair);
+  const std::vector<std::uint64_t> pairs = word_pairs(lines.bytes());
+  const auto shared =
+      std::ranges::count_if(pairs, [&](std::uint64_t pair) { return known.contains(pair); });
+  return pairs.empty() ? 0 : static_cast<double>(shared) / static_cast<double>(pairs.size());
 }
 
 std::optional<Weave> closed_weave(LockedWorktree& locked, const Fate::File& file) {

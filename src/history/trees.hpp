@@ -34,6 +34,10 @@ FileState worktree_state(LockedWorktree& locked, const RepoPath& path);
 /// Nothing where the system does not let it be read.
 std::optional<FileState> readable_state(LockedWorktree& locked, const RepoPath& path);
 
+/// The file as a stash has it, tracked or not.
+FileState stashed_state(GitState& git, const ObjectId& stash, const RepoPath& path,
+                        bool executable);
+
 /// The newest of the weave's paths at which the working tree has a file.
 std::optional<RepoPath> existing_path(LockedWorktree& locked, const Weave& weave);
 
@@ -48,10 +52,9 @@ PathSet all_paths(std::span<Chain* const> chains);
 
 /// The edits of `kept`, a weave that was put away, that are in `now` as they were, and not in
 /// `base`. `now` is that weave, brought up to date.
-EditSet edits_back(GitState& git, const Weave& kept, Weave now, const Entries& base,
-                   Deletions deletions);
+EditSet edits_back(GitState& git, const Weave& kept, Weave now, const Entries& base);
 
-/// The share of the lines of `lines` that the weave has too, from 0 to 1.
+/// The share of the text of `lines` that the weave has too, in any layout, from 0 to 1.
 double likeness(const Weave& weave, const Lines& lines);
 
 /// The weave that a fate holds for one file; nothing where git no longer has its text.

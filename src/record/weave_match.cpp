@@ -28,6 +28,33 @@ void Matcher::match(Hunk range) {
     if (may_match_(weave_.lines[index])) pool.push_back(index);
   }
   divide(pool, range.after, 0);
+  drop_strays(range);
+}
+
+/// Amid changed lines, a bracket or a blank line would pair with any other, and an edit beside it
+/// would land in the wrong place. So it has to be next to a line that says more.
+void Matcher::drop_strays(Hunk range) {
+  const auto is_unbroken = [&](std::size_t from, std::size_t to) {
+    return std::ranges::none_of(
+        std::span(weave_.lines).subspan(from, to - from),
+        [&](const WeaveLine& line) { return line.in(prior_) && !line.has_edit(); });
+  };
+  for (std::size_t first = range.after.begin, end = 0; first < range.after.end; first = end) {
+    end = first + 1;
+    if (matches_[first] == kUnmatched) continue;
+    while (end < range.after.end && matches_[end] != kUnmatched &&
+           is_unbroken(matches_[end - 1] + 1, matches_[end]))
+      ++end;
+    const auto run = std::span(matches_).subspan(first, end - first);
+    const auto says_more = [&](std::size_t index) {
+      return has_word(weave_.lines[index].text) || weave_.lines[index].has_edit();
+    };
+    if (std::ranges::none_of(run, says_more) &&
+        !(first == range.after.begin && is_unbroken(range.before.begin, run.front())) &&
+        !(end == range.after.end && is_unbroken(run.back() + 1, range.before.end))) {
+      std::ranges::fill(run, kUnmatched);
+    }
+  }
 }
 
 /// Weighing is quadratic, so a large range is first cut at lines that leave no doubt.

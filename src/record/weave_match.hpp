@@ -26,6 +26,7 @@ class Matcher {
  private:
   using Pool = std::span<const std::size_t>;
   void divide(Pool pool, LineSpan span, int depth);
+  void drop_strays(Hunk range);
   void weigh(Pool pool, LineSpan span);
   void diff(Pool pool, LineSpan span);
   int cost_of(Pool pool, std::size_t index, bool flips, bool last_flipped) const;

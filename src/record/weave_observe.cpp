@@ -125,14 +125,19 @@ class Observer {
     const auto matches_known = [this](View view) {
       return view != view_ && weave_.key(view) != 0 && matches_view(view);
     };
-    if (view_ == View::worktree) return matches_known(View::head) || matches_known(View::index);
+    if (view_ == View::worktree) {
+      // An earlier layout that comes back is followed like any other.
+      const bool has_old_layout = std::ranges::any_of(weave_.lines, [](const WeaveLine& line) {
+        return line.in(View::index) && line.added_by != 0 && line.added_by == line.removed_by;
+      });
+      return matches_known(View::head) || (!has_old_layout && matches_known(View::index));
+    }
     return matches_known(View::worktree) || matches_known(View::index) ||
            matches_known(View::head) || matches_step();
   }
 
   bool may_match(const WeaveLine& line) const {
     if (age_ == Age::older_than_edits) return line.added_by == 0;
-    // An earlier layout that comes back is followed like any other.
     return view_ != View::worktree || line.in(view_) || line.added_by == 0 ||
            line.added_by != line.removed_by;
   }
@@ -156,6 +161,22 @@ class Observer {
 
   Part& part_of(ChangeNumber change) { return weave_.parts[weave_.changes[change].part]; }
 
+  /// A formatter may lead the user's lines back to a layout that they have in HEAD.
+  void match_earlier_layout(Gap& gap) {
+    auto& [span, now] = gap.lines;
+    const std::size_t above = now.begin == 0 ? kUnmatched : matches_[now.begin - 1];
+    std::size_t from = span.begin;
+    while (from > 0 && from - 1 != above && !weave_.lines[from - 1].in(prior_)) --from;
+    for (; !now.empty() && !following_.writers.contains(now.begin); ++now.begin) {
+      while (from < span.end &&
+             (weave_.lines[from].has_edit() || weave_.lines[from].text != lines_.text(now.begin)))
+        ++from;
+      if (from == span.end) return;
+      matches_[now.begin] = from++;
+      span.begin = std::max(span.begin, from);
+    }
+  }
+
   /// A new line goes next to the one that it replaces, so that edits stay on their side of it.
   void place_new_lines(const Gap& gap, Insertions& insertions) {
     const auto [span, now] = gap.lines;
@@ -172,7 +193,8 @@ class Observer {
         line.reworked = writer->second.reworks;
         part_of(line.added_by).restated = true;
       }
-      insertions.emplace_back(places.empty()                  ? span.end
+      // An edit's old lines stand right above its new ones, and nothing may come between them.
+      insertions.emplace_back(places.empty() ? (age_ == Age::passed_through ? span.begin : span.end)
                               : places.size() == now.size()   ? places[at - now.begin]
                               : age_ == Age::older_than_edits ? places.front()
                                                               : places.back(),
@@ -182,7 +204,10 @@ class Observer {
 
   void hold_lines() {
     Insertions insertions;
-    for (const Gap& gap : following_.gaps) place_new_lines(gap, insertions);
+    for (Gap& gap : following_.gaps) {
+      if (gap.only_layout && gap.has_tokens) match_earlier_layout(gap);
+      place_new_lines(gap, insertions);
+    }
     if (!insertions.empty()) weave_.storage.push_back(file_.text);
     for (const auto& [index, change] : following_.removers) {
       weave_.lines[index].removed_by = change;

@@ -206,9 +206,20 @@ class Applier {
       return line.born < weave_.changes[change].step &&
              (is_known(line) || line.in(source_of(change)));
     };
+    const auto is_unknown = [&](const WeaveLine* line) {
+      return line != nullptr && !is_known(*line);
+    };
+    const auto [above, below] = neighbours(weave_, *extent.added, was_neighbour);
+    if (!is_unknown(above)) return false;
+    if (is_unknown(below)) return true;
+    // Below the user's line it would land amid the lines that the user has replaced.
+    const auto is_replaced = [&](const WeaveLine* line) {
+      return line != nullptr && !line->has_edit() && !line->in(source_of(change));
+    };
     return std::ranges::all_of(
-        neighbours(weave_, *extent.added, was_neighbour),
-        [&](const WeaveLine* line) { return line != nullptr && !is_known(*line); });
+        neighbours(weave_, *extent.added,
+                   [](const WeaveLine& line) { return line.in(View::scratch); }),
+        is_replaced);
   }
 
   Weave& weave_;
@@ -293,7 +304,7 @@ void revert_changes(Weave& weave, View view, const Changes& changes) {
   }
 }
 
-bool shows_edits(const Weave& weave, std::size_t parts, Deletions deletions) {
+bool shows_edits(const Weave& weave, std::size_t parts) {
   const auto is_meant = [&](ChangeNumber change) {
     return change != 0 && weave.changes[change].part < parts;
   };
@@ -310,7 +321,7 @@ bool shows_edits(const Weave& weave, std::size_t parts, Deletions deletions) {
     const Extent& extent = extents[change];
     if (!is_meant(change) || held.by_change[change].held == 0 || held.by_change[change].missing > 0)
       continue;
-    if (!extent.removed || extent.removes_path || deletions == Deletions::anywhere) {
+    if (!extent.removed || extent.removes_path) {
       if (extent.finds_lines) return true;
       continue;
     }

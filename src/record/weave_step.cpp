@@ -18,8 +18,9 @@ class StepMaker {
   void make_hunks(std::span<const Hunk> hunks, std::string_view added) {
     for (const Hunk& hunk : hunks) {
       while (passed_ < hunk.before.begin) pass_line();
+      const bool crlf_above = next_ > 0 && weave_.lines[next_ - 1].crlf_in(view_);
+      if (hunk.before.empty() && follows_users_line()) pass_lines_that_are_gone();
       const std::size_t gap = next_;
-      const bool crlf_above = gap > 0 && weave_.lines[gap - 1].crlf_in(view_);
       std::vector<std::size_t> removed;
       while (passed_ < hunk.before.end) removed.push_back(pass_line());
       std::vector<WeaveLine> inserted;
@@ -53,11 +54,21 @@ class StepMaker {
 
  private:
   std::size_t pass_line() {
-    const std::size_t end = weave_.text_size();
-    while (next_ < end && !weave_.lines[next_].in(view_)) ++next_;
-    if (next_ == end) throw Error(Code::fatal, "a recorded edit does not fit its file");
+    pass_lines_that_are_gone();
+    if (next_ == weave_.text_size())
+      throw Error(Code::fatal, "a recorded edit does not fit its file");
     ++passed_;
     return next_++;
+  }
+
+  /// New lines then go beside the line below them, which HEAD is more likely to have.
+  bool follows_users_line() const {
+    return next_ > 0 && weave_.key(View::head) != 0 && weave_.lines[next_ - 1].added_by == 0 &&
+           !weave_.lines[next_ - 1].in(View::head);
+  }
+
+  void pass_lines_that_are_gone() {
+    while (next_ < weave_.text_size() && !weave_.lines[next_].in(view_)) ++next_;
   }
 
   ChangeNumber next_change(bool joins_last = false) {

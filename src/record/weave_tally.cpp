@@ -82,7 +82,8 @@ Tallies count(const Weave& weave, View view, std::span<const View> sources) {
   std::vector<const WeaveLine*> undecided;
   for (const WeaveLine* line : passing) {
     const Tally later = all.by_change[line->removed_by];
-    says_something(later) ? note(line->added_by, later.held > 0) : undecided.push_back(line);
+    says_something(later) ? note(line->added_by, later.held > later.missing)
+                          : undecided.push_back(line);
   }
   for (; !undecided.empty(); undecided.pop_back()) {
     const ChangeNumber earlier = undecided.back()->added_by;
@@ -92,7 +93,7 @@ Tallies count(const Weave& weave, View view, std::span<const View> sources) {
     const auto* witness = std::ranges::find_if(witnesses, says_something);
     if (witness == witnesses.end() && !is_made_here(later)) continue;
     for (const ChangeNumber change : {earlier, later})
-      note(change, witness == witnesses.end() || witness->held > 0);
+      note(change, witness == witnesses.end() || witness->held > witness->missing);
   }
   return all;
 }
@@ -177,13 +178,17 @@ std::vector<Standing> standings(const Weave& weave) {
 Changes take_committed(Weave& weave) {
   const Tallies in_head = tally(weave, View::head);
   const std::vector<Standing> parts = standings(weave);
+  // Lines that are missing from a file which HEAD gains may be those of a file that the user
+  // renamed.
+  const bool adds_file = path_in(weave, View::head) && !path_in(weave, View::last_head);
   Changes taken(weave.changes.size());
   for (ChangeNumber change = 1; change < taken.size(); ++change) {
     const Tally& own = in_head.by_change[change];
     const Standing& part = parts[weave.changes[change].part];
     const bool whole_part =
-        part.in_head.missing == 0 && (part.in_head.held > 0 || (part.present && part.damage == 0 &&
-                                                                !part.withdrawn && !part.destroys));
+        part.in_head.missing == 0 &&
+        (part.in_head.held > 0 ||
+         (part.present && part.damage == 0 && !part.withdrawn && (!part.destroys || adds_file)));
     taken[change] =
         whole_part || (own.held > 0 && (own.missing == 0 || is_in_head_as_made(weave, change)));
   }

@@ -64,6 +64,12 @@ bool shares_file_with_changed(const ModelEdit& edit, const Edits& edits, const S
   return false;
 }
 
+/// Whether a deletion that a reset dropped is still plain to see, between the same lines.
+bool is_deleted_in_place(const Change& change, const Event& reset) {
+  return change.differs(reset.after.work, reset.after.head) &&
+         reset.after.work.agrees_on(change.file, reset.before.head);
+}
+
 bool is_commit(Cause cause) {
   return cause == Cause::commit || cause == Cause::amend;
 }
@@ -80,9 +86,9 @@ void Fates::note(const Event& event) {
 
   std::map<std::size_t, Standing> changed;
   for (std::size_t index = 0; index < edits.all.size(); ++index) {
-    // The user may happen to delete just what a stashed edit did.
-    if (stashed_.contains(index) && event.cause == Cause::other &&
-        any_change(edits.all[index], [&](const Change& it) {
+    // The user may happen to delete just what an edit did that is stashed, or that a reset dropped.
+    if ((stashed_.contains(index) || edits.all[index].standing == committed) &&
+        event.cause == Cause::other && any_change(edits.all[index], [&](const Change& it) {
           return it.added.empty() && it.differs(event.before.work, event.after.work) &&
                  edits.holds(event.after.work, index, it);
         })) {
@@ -152,7 +158,7 @@ void Fates::reopen(const Event& event) {
       };
       return !std::ranges::all_of(change.added, is_there) ||
              std::ranges::any_of(change.removed, is_there) ||
-             (change.added.empty() && !change.differs(event.after.work, event.after.head)) ||
+             (change.added.empty() && !is_deleted_in_place(change, event)) ||
              event.after.work.agrees_on(change.file, event.after.head);
     });
     const bool reopens =
@@ -246,11 +252,28 @@ Standing Fates::of_open_edit(std::size_t index, const Event& event) const {
     const bool only_destroyed = partners.empty() && !edit.differs(now.work, now.head) &&
                                 !any_change(edit, [](auto& it) { return !it.added.empty(); });
     const auto is_open = [&](std::size_t other) { return edits.all[other].standing == open; };
-    return only_destroyed || (!is_led_back && std::ranges::all_of(partners, is_open)) ? open
-                                                                                      : disturbed;
+    // Edits that cancel each other stay open only beside another in their file.
+    const auto shows = [&](const ModelEdit& other) {
+      return other.standing == open && other.differs(now.work, now.head) &&
+             any_change(other,
+                        [&](const Change& it) { return it.file == edit.changes.front().file; });
+    };
+    return only_destroyed || (!is_led_back && std::ranges::all_of(partners, is_open) &&
+                              std::ranges::any_of(edits.all, shows))
+               ? open
+               : disturbed;
   }
   if (is_clean(edit, now)) return edit.differs(event.before.work, now.work) ? discarded : disturbed;
   if (event.cause == Cause::rename || !edits.partners(index).empty()) return disturbed;
+  // The lines that are back may not be those that it deleted, but their older layout.
+  if (any_change(edit, [&](const Change& change) {
+        return change.added.empty() &&
+               std::ranges::any_of(change.removed, [&](const Statement& it) {
+                 return now.work.find(change.file, it.word).value_or(it) != it;
+               });
+      })) {
+    return disturbed;
+  }
   if (!has_more_of(edit, now.index, now.work)) return spoiled;
 
   const bool was_restored = event.cause == Cause::restore && !has_more_of(edit, now.work, now.head);

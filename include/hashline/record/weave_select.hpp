@@ -57,11 +57,8 @@ bool apply_changes(Weave& weave, View view, const Changes& changes);
 /// Takes those of `changes` that `view` holds back out of it. Throws like `apply_changes`.
 void revert_changes(Weave& weave, View view, const Changes& changes);
 
-/// Whether the lines beside a deletion have to be as they were, for it to count.
-enum class Deletions { anywhere, in_place };
-
 /// Whether the working tree differs from HEAD in a way that the weave's first `parts` explain.
-bool shows_edits(const Weave& weave, std::size_t parts, Deletions deletions);
+bool shows_edits(const Weave& weave, std::size_t parts);
 
 /// What `changes` do to the working tree as it would be without the changes that build on them.
 std::optional<Transition> effect_of(Weave weave, const Changes& changes);
