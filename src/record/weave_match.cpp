@@ -118,7 +118,7 @@ int Matcher::cost_of(Pool pool, std::size_t index, bool flips, bool last_flipped
   if (flips && prior_ == View::scratch && line.in(prior_) && !plain)
     cost = cost_by_hand(line.text) + 3;
   // Alone, a bracket or a blank line that comes or goes is more likely the user's than an edit's.
-  if (flips && !last_flipped && prior_ == View::worktree && !plain && !has_word(line.text))
+  if (flips && !last_flipped && prior_ == View::worktree && line.has_edit() && !has_word(line.text))
     cost += 10;
   if (index == 0 || flips == last_flipped) return cost;
   const WeaveLine& above = weave_.lines[pool[index - 1]];

@@ -199,27 +199,27 @@ class Applier {
   bool lies_amid_others(ChangeNumber change) const {
     const Extent& extent = extents_[change];
     if (extent.removed || extent.adds_path || held_.by_change[change].held > 0) return false;
-    const auto is_known = [&](const WeaveLine& line) {
-      return line.in(view_) || line.in(View::scratch) || changes_[line.added_by];
-    };
+    const std::uint32_t step = weave_.changes[change].step;
+    // A bracket or a blank line says too little about the place.
     const auto was_neighbour = [&](const WeaveLine& line) {
-      return line.born < weave_.changes[change].step &&
-             (is_known(line) || line.in(source_of(change)));
+      return line.born < step && (line.died > step || line.in(source_of(change))) &&
+             has_word(line.text);
     };
     const auto is_unknown = [&](const WeaveLine* line) {
-      return line != nullptr && !is_known(*line);
+      return line != nullptr && !line->in(view_) && !line->in(View::scratch) &&
+             !changes_[line->added_by];
     };
-    const auto [above, below] = neighbours(weave_, *extent.added, was_neighbour);
-    if (!is_unknown(above)) return false;
-    if (is_unknown(below)) return true;
-    // Below the user's line it would land amid the lines that the user has replaced.
-    const auto is_replaced = [&](const WeaveLine* line) {
-      return line != nullptr && !line->has_edit() && !line->in(source_of(change));
+    const auto unknown =
+        std::ranges::count_if(neighbours(weave_, *extent.added, was_neighbour), is_unknown);
+    // Beside one line of the user's it may still land amid the lines that the user had replaced.
+    const auto was_replaced = [&](const WeaveLine* line) {
+      return line != nullptr && !line->has_edit() &&
+             (line->died < step || line->born == line->died);
     };
-    return std::ranges::all_of(
-        neighbours(weave_, *extent.added,
-                   [](const WeaveLine& line) { return line.in(View::scratch); }),
-        is_replaced);
+    const auto is_in_view = [](const WeaveLine& line) { return line.in(View::scratch); };
+    return unknown == 2 ||
+           (unknown == 1 &&
+            std::ranges::all_of(neighbours(weave_, *extent.added, is_in_view), was_replaced));
   }
 
   Weave& weave_;

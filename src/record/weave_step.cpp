@@ -162,6 +162,10 @@ void add_step(Weave& weave, Step step) {
   weave.parts.push_back(std::move(step.part));
   maker.make_hunks(step.hunks, weave.keep(std::move(step.added)));
   maker.make_shape(step.shape);
+  if (!step.shape.path &&
+      std::ranges::any_of(weave.lines, [&](const WeaveLine& line) { return line.in(view); })) {
+    throw Error(Code::fatal, "a recorded edit does not fit its file");
+  }
   if (view == View::worktree) weave.encoding = step.encoding;
   weave.key(view) = step.key;
 }

@@ -49,7 +49,9 @@ struct WeaveLine {
   /// The user wrote it in place of a line that `added_by` had added.
   bool reworked = false;
 
-  static std::uint8_t bit(View view) { return 1U << static_cast<unsigned>(view); }
+  static std::uint8_t bit(View view) {
+    return static_cast<std::uint8_t>(1U << static_cast<unsigned>(view));
+  }
   bool in(View view) const { return (views & bit(view)) != 0; }
   bool crlf_in(View view) const { return (crlf & bit(view)) != 0; }
   void set(View view, bool held) { views = held ? views | bit(view) : views & ~bit(view); }
