@@ -63,12 +63,13 @@ class Edit:
 class Document:
     """Each edit renames one call. Equal documents get the same sequence of edits."""
 
-    def __init__(self, box: Sandbox, path: str, content: bytes) -> None:
+    def __init__(self, box: Sandbox, path: str, content: bytes, edits: int = 0) -> None:
+        """`edits` is how many the content has had already."""
         self.box, self.path = box, path
         self.lines = raw_lines(content)
         self._places = places_to_edit(self.lines)
         self._rng = random.Random(1)
-        self._edits = 0
+        self._edits = edits
         box.put(path, content)
 
     def content(self) -> bytes:

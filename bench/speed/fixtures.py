@@ -13,6 +13,7 @@ from speed.servers import McpServer
 from speed.sources import Sources
 
 TYPICAL_SIZE = 13_000
+EDITS_IN_A_COMMIT = 100
 RARE_WORD = "a_word_in_one_file"
 
 
@@ -30,6 +31,12 @@ class Fixtures:
 
     def fresh(self) -> Sandbox:
         return Sandbox(self.program, self.scratch / "fresh" / str(next(self._numbers)))
+
+    def copy_of(self, original: Sandbox) -> Sandbox:
+        root = self.scratch / "fresh" / str(next(self._numbers))
+        box = Sandbox(self.program, shutil.copytree(original.root, root))
+        box.git("update-index", "-q", "--refresh")
+        return box
 
     def discard_fresh(self) -> None:
         shutil.rmtree(self.scratch / "fresh", ignore_errors=True)
@@ -90,15 +97,25 @@ class Fixtures:
         return self._kept("history", size, build)
 
     def journal(self, size: int) -> Sandbox:
-        """With this many edits on record, all committed."""
+        """With this many edits on record, all in one typical file, and committed in batches."""
 
         def build(box: Sandbox) -> None:
-            server = McpServer(box)
-            header = server.call("write", {"path": "busy.txt", "content": "first\n"})
-            for number in range(size - 1):
-                patch = [{"old_range": [1, 1], "new_lines": [f"edit {number}"]}]
-                path = header.partition(b"\n")[0].split()[0].decode()
-                header = server.call("edit", {"path": path, "patch": patch})
+            content = self.sources.near(TYPICAL_SIZE, 1)[0]
+            document = Document(box, f"busy{self.sources.suffix}", content)
             commit_all(box)
+            server = McpServer(box)
+            for number in range(1, size + 1):
+                server.edit(document)
+                if number % EDITS_IN_A_COMMIT == 0 or number == size:
+                    box.hashline("commit", "-m", "Rename calls")
+                    document.check_in_git("HEAD")
+            box.git("gc", "-q")
 
-        return self._kept("journal", size, build)
+        return self._kept("closed", size, build)
+
+    def edited_before(self, edits: int) -> Document:
+        """The file of `journal`, read whole once, in a copy of that repository."""
+        box, path = self.copy_of(self.journal(edits)), f"busy{self.sources.suffix}"
+        document = Document(box, path, (box.root / path).read_bytes(), edits)
+        box.hashline("read", path)
+        return document

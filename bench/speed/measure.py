@@ -89,6 +89,8 @@ class Contender:
     target: float | None = None
     # The size of the file, where the promise on memory applies.
     file_size: int | None = None
+    # The most peak memory, as a multiple of the baseline's.
+    memory_target: float | None = None
 
 
 @dataclass(frozen=True)
@@ -107,13 +109,23 @@ def seconds_of(trial: Trial) -> float:
     return meter.seconds
 
 
-def peak_of(trial: Trial, row: Contender) -> str:
-    if shutil.which("time") is None:
-        return "needs GNU time"
+def peak_bytes(trial: Trial) -> int:
     meter = MemoryMeter()
     trial(meter)
-    over = row.file_size is not None and meter.peak > 4 * row.file_size + 20 * MEGABYTE
-    return f"{meter.peak / MEGABYTE:.0f} MB{' **missed**' if over else ''}" if meter.peak else ""
+    return meter.peak
+
+
+def peak_of(trial: Trial, row: Contender, baseline: Trial) -> str:
+    if shutil.which("time") is None:
+        return "needs GNU time"
+    peak = peak_bytes(trial)
+    text = f"{peak / MEGABYTE:.0f} MB" if peak else ""
+    over = row.file_size is not None and peak > 4 * row.file_size + 20 * MEGABYTE
+    if row.memory_target:
+        ratio = peak / peak_bytes(baseline)
+        text += f", {ratio:.2f}x"
+        over |= ratio > row.memory_target
+    return text + " **missed**" * over
 
 
 def milliseconds(seconds: float) -> str:
@@ -177,5 +189,6 @@ def compare(baseline: Contender, rows: list[Contender], rounds: int) -> None:
         target = f"{row.target:g}x{' **missed**' * (ratio > row.target)}" if row.target else ""
         name = row.name if enough else f"{row.name} (machine busy)"
         cells = [name, milliseconds(median(seconds)), baseline.name, milliseconds(base)]
-        cells += [f"{ratio:.{3 if ratio < 0.1 else 2}f}x", target, peak_of(trials[row], row)]
+        cells += [f"{ratio:.{3 if ratio < 0.1 else 2}f}x", target]
+        cells.append(peak_of(trials[row], row, trials[baseline]))
         print(f"| {' | '.join(cells)} |", flush=True)

@@ -72,12 +72,13 @@ def undo(document: Document, served: bool = False) -> Trial:
 
     def trial(meter: Meter) -> None:
         lines = list(document.lines)
-        document.box.hashline("apply", stdin=encoded(document.next_request()))
-        document.lines = lines
         if server:
+            server.edit(document)
             server.call("undo", {}, meter)
         else:
+            document.box.hashline("apply", stdin=encoded(document.next_request()))
             meter.hashline(document.box, "undo")
+        document.lines = lines
         document.check()
 
     return trial

@@ -11,7 +11,6 @@ from speed import trials
 from speed.document import check_read, header_of
 from speed.fixtures import TYPICAL_SIZE, Fixtures
 from speed.measure import MEGABYTE, Comparison, Contender, Meter, Trial, expect
-from speed.rows_commands import commit, undo
 from speed.rows_repository import replay
 from speed.servers import McpServer
 
@@ -95,20 +94,6 @@ def comparisons(fixtures: Fixtures) -> Iterator[Comparison]:
     yield tenfold("apply, {:,} files", 1000, many_files)
     yield tenfold("replay, {:,} commits", 1000, lambda n: replay(fixtures.history(n), n))
     yield tenfold("log, {:,} journal entries", 100_000, partial(log, fixtures))
-
-    def with_journal(make: Callable[..., Trial], size: int) -> Trial:
-        return make(fixtures.typical(fixtures.journal(size) if size else None))
-
-    entries = 100_000 // fixtures.shrink
-    # "No slower" is held to 5%, which is about what two runs of one command differ by.
-    for name, run, target in (
-        ("apply", trials.apply, 1.05),
-        ("undo", undo, None),
-        ("commit", commit, None),
-    ):
-        title = f"{name}, {entries:,} journal entries"
-        row = Contender(title, partial(with_journal, run, entries), target)
-        yield Comparison(Contender("a new journal", partial(with_journal, run, 0)), [row], 100)
 
 
 def server_memory(fixtures: Fixtures) -> str:

@@ -48,7 +48,7 @@ def plain_commit(document: Document, hooked: bool) -> Trial:
         box.git("add", document.path)
         meter.run(box, "git", "commit", "-m", "Rename a call")
         document.check_in_git("HEAD")
-        expect((b"Hashline-Edit:" in box.git("cat-file", "commit", "HEAD")) == hooked, "trailers")
+        expect((b"\nHashline-" in box.git("cat-file", "commit", "HEAD")) == hooked, "trailers")
 
     return trial
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sandbox import Sandbox, encoded
-from speed.document import Document
+from speed.document import Document, header_of
 from speed.measure import Meter, expect
 
 
@@ -57,3 +57,10 @@ class McpServer(LineServer):
     def next_request(self, document: Document) -> Any:
         edit = document.next_edit()
         return edit.request(self.call("read", {"path": edit.path, "lines": str(edit.number)}))
+
+    def edit(self, document: Document) -> None:
+        """Makes the next edit by its line number, which needs no read."""
+        header = header_of(document.path, document.content())
+        edit = document.next_edit()
+        patch = [{"old_range": [edit.number] * 2, "new_lines": [edit.new[:-1].decode()]}]
+        self.call("edit", {"path": header, "patch": patch})
