@@ -168,21 +168,31 @@ void overwrite_index(const Repository& repository, const std::string& index_file
 }
 
 Process start_status(const Repository& repository) {
-  return Process(repository.command({"--no-optional-locks", "status", "--porcelain", "-z",
-                                     "--untracked-files=all", "--no-renames"}));
+  return Process(
+      repository.command({"--no-optional-locks", "status", "--porcelain=v2", "-z", "--branch",
+                          "--no-ahead-behind", "--untracked-files=all", "--no-renames"}));
+}
+
+StatusListing parse_status(std::string_view listing) {
+  StatusListing status;
+  // The records are laid out as git-status(1) says.
+  for (std::string_view record : split(listing, '\0')) {
+    const std::string_view kind = take_until(record, ' ');
+    if (kind == "#") {
+      if (take_until(record, ' ') == "branch.oid") status.head = ObjectId::parse(record);
+      continue;
+    }
+    std::vector<std::string_view> fields(kind == "1" ? 7 : kind == "u" ? 9 : 0);
+    for (std::string_view& field : fields) field = take_until(record, ' ');
+    EntryChange& change = status.paths[{std::string(record)}];
+    if (kind == "1") change = {entry_of(fields[2], fields[5]), entry_of(fields[3], fields[6])};
+    if (kind == "u") change.unmerged = true;
+  }
+  return status;
 }
 
 PathSet uncommitted_paths(const Repository& repository) {
-  return uncommitted_paths(start_status(repository));
-}
-
-PathSet uncommitted_paths(Process status) {
-  const std::string listing = output_of(std::move(status));
-  PathSet paths;
-  for (const std::string_view record : split(listing, '\0')) {
-    paths.insert({std::string(record.substr(3))});
-  }
-  return paths;
+  return paths_in(parse_status(output_of(start_status(repository))).paths);
 }
 
 }  // namespace hashline

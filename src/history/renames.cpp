@@ -8,7 +8,7 @@ namespace hashline {
 const PathSet& RenameFinder::new_paths() {
   if (new_paths_) return *new_paths_;
   GitState& git = locked_.git();
-  PathSet paths = uncommitted_paths(locked_.repository());
+  PathSet paths = git.uncommitted();
   git.expect(paths);
   std::erase_if(paths, [&](const RepoPath& path) { return git.head_entry(path).has_value(); });
   if (old_head_ && git.head() && git.objects().find(old_head_->hex())) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "hashline/record/weave_credit.hpp"
+#include "hashline/workspace/git_state.hpp"
 
 namespace hashline {
 namespace {
@@ -45,7 +46,7 @@ PathSet OpenTurn::paths() const {
 
 Status read_status(Workspace& workspace, const Selector& selector) {
   LockedWorktree locked(workspace);
-  Process git_status = start_status(locked.repository());
+  locked.git().expect_status();
   History history(locked, {});
   JournalQuery journal(locked, &history);
   const Selection selection(locked, journal, selector);
@@ -54,7 +55,7 @@ Status read_status(Workspace& workspace, const Selector& selector) {
   for (const OpenEdit* open : edits) selected.insert(open->edit.id);
 
   Status status{.turns = turns_of(edits)};
-  PathSet changed = uncommitted_paths(std::move(git_status));
+  PathSet changed = locked.git().uncommitted();
   std::map<TurnKey, std::size_t> files_by_turn;
   for (const Chain& chain : history.chains().all()) {
     if (chain.weave.parts.empty()) continue;

@@ -1,5 +1,7 @@
 #include "hashline/workspace/git_state.hpp"
 
+#include <algorithm>
+
 #include "hashline/git/past_filter.hpp"
 #include "hashline/os/files.hpp"
 #include "hashline/store/worktree.hpp"
@@ -40,7 +42,35 @@ ObjectReader& GitState::objects() {
   return *objects_;
 }
 
+void GitState::expect_status() {
+  status_.emplace(start_status(repository_));
+}
+
+void GitState::take_status() {
+  if (!status_) return;
+  StatusListing status = parse_status(output_of(*std::move(status_)));
+  status_.reset();
+  uncommitted_ = paths_in(status.paths);
+  if (std::ranges::any_of(status.paths, [](const auto& entry) { return entry.second.unmerged; }))
+    return;
+  for (const auto& [path, change] : status.paths) {
+    listed_.insert(path);
+    if (change.after) index_[path] = {*change.after};
+  }
+  std::erase_if(status.paths,
+                [](const auto& entry) { return entry.second.before == entry.second.after; });
+  head_ = status.head;
+  staged_ = std::move(status.paths);
+}
+
+const PathSet& GitState::uncommitted() {
+  take_status();
+  if (!uncommitted_) uncommitted_ = uncommitted_paths(repository_);
+  return *uncommitted_;
+}
+
 bool GitState::start_listing(const PathSet& paths) {
+  take_status();
   PathSet fresh;
   for (const RepoPath& path : paths) {
     if (listed_.insert(path).second) fresh.insert(path);
@@ -64,6 +94,7 @@ void GitState::take_listing() {
 }
 
 const std::optional<ObjectId>& GitState::head() {
+  take_status();
   if (!head_) {
     const std::optional<Object> commit = objects().find("HEAD");
     head_.emplace(commit ? std::optional(commit->id) : std::nullopt);
@@ -76,6 +107,7 @@ ObjectId GitState::head_or_empty() {
 }
 
 void GitState::expect_staged() {
+  take_status();
   if (!staged_ && !comparing_) {
     comparing_.emplace(diff_index(repository_, head_or_empty().hex(), repository_.index_file()));
   }
@@ -94,6 +126,7 @@ void GitState::glance_at_staged() {
 }
 
 const EntryChanges& GitState::staged() {
+  take_status();
   if (!staged_) {
     expect_staged();
     const Finished finished = comparing_->finish();

@@ -79,8 +79,14 @@ void overwrite_index(const Repository& repository, const std::string& index_file
 /// Every path that is staged, modified or untracked.
 PathSet uncommitted_paths(const Repository& repository);
 
-/// The same in two steps, so that git works while the caller does.
+struct StatusListing {
+  std::optional<ObjectId> head;
+  /// The entries in HEAD and the index of each of those paths. An unmerged one has none.
+  EntryChanges paths;
+};
+
+/// The same in two steps, and with what git has found out on the way.
 Process start_status(const Repository& repository);
-PathSet uncommitted_paths(Process status);
+StatusListing parse_status(std::string_view listing);
 
 }  // namespace hashline

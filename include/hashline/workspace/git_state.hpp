@@ -28,6 +28,13 @@ class GitState {
   /// Starts `diff-index HEAD` without pinning HEAD. Do not use it when committing.
   void glance_at_staged();
 
+  /// Starts `git status`, whose answer then serves most questions. It lacks the entries' flags, so
+  /// do not use it when staging.
+  void expect_status();
+
+  /// Every path that is staged, modified or untracked.
+  const PathSet& uncommitted();
+
   ObjectReader& objects();
   const std::string& index_stamp() const { return index_stamp_; }
   /// Nothing on an unborn branch.
@@ -74,6 +81,7 @@ class GitState {
   /// False when all are listed already.
   bool start_listing(const PathSet& paths);
   void take_listing();
+  void take_status();
   const IndexEntry* listed(const RepoPath& path);
   bool may_be_filtered(std::string_view text) const;
   /// Empty where there is no such file.
@@ -92,6 +100,8 @@ class GitState {
   std::optional<std::optional<ObjectId>> head_;
   std::optional<Process> comparing_;
   std::optional<EntryChanges> staged_;
+  std::optional<Process> status_;
+  std::optional<PathSet> uncommitted_;
   std::optional<Process> listing_;
   PathSet listed_;
   std::map<RepoPath, IndexEntry> index_;
