@@ -11,7 +11,7 @@ class RenameFinder {
  public:
   /// Files that HEAD has gained since `old_head` count as new too.
   RenameFinder(LockedWorktree& locked, std::optional<ObjectId> old_head)
-      : locked_(locked), old_head_(old_head) {}
+      : locked_(locked), old_head_(std::move(old_head)) {}
 
   /// Where the weave's file has gone, among the paths that `is_free`.
   std::optional<RepoPath> find(const Weave& weave,

@@ -47,7 +47,7 @@ Entries index_entries(GitState& git) {
   };
 }
 
-Entries commit_entries(const Repository& repository, std::optional<ObjectId> commit,
+Entries commit_entries(const Repository& repository, const std::optional<ObjectId>& commit,
                        PathSet paths) {
   return [&repository, commit, paths = std::move(paths),
           entries =

@@ -13,7 +13,8 @@ using Entries = std::function<std::optional<Entry>(const RepoPath&)>;
 Entries head_entries(GitState& git);
 Entries index_entries(GitState& git);
 /// Asks git for all of `paths` at once, on first use. There are none where the commit is gone.
-Entries commit_entries(const Repository& repository, std::optional<ObjectId> commit, PathSet paths);
+Entries commit_entries(const Repository& repository, const std::optional<ObjectId>& commit,
+                       PathSet paths);
 
 /// A chain's file in one tree.
 struct Found {

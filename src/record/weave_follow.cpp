@@ -76,12 +76,14 @@ class Follower {
         if (!now.empty() || other >= gaps.size()) continue;
         const LineSpan added = gaps[other].lines.after;
         for (std::size_t at = added.begin; at < added.end; ++at)
-          nearby.insert(trim(lines_.text(at)));
+          nearby.merge(words_in(lines_.text(at)));
       }
       for (const WeaveLine& old : std::span(weave_.lines).subspan(span.begin, span.size())) {
-        if (!now.empty() ||
-            (old.in(kPrior) && has_word(old.text) && nearby.contains(trim(old.text))))
+        const auto is_nearby = [&](std::string_view word) { return nearby.contains(word); };
+        if (!now.empty() || (old.in(kPrior) && has_word(old.text) &&
+                             std::ranges::all_of(words_in(old.text), is_nearby))) {
           survives(old.added_by);
+        }
       }
     }
   }

@@ -45,6 +45,42 @@ std::vector<std::uint32_t> steps_with_sum(const Weave& weave, std::uint64_t want
   return steps;
 }
 
+/// Two versions may have come to the same line of the user's by different ways. It becomes one
+/// line, so that an edit to it fits both.
+void merge_twins(Weave& weave) {
+  constexpr std::size_t kFarthest = 64;
+  const auto views_of = [](const WeaveLine& line) {
+    return line.views & ~WeaveLine::bit(View::scratch);
+  };
+  std::vector<WeaveLine>& lines = weave.lines;
+  std::size_t kept = 0;
+  for (const WeaveLine line : lines) {
+    const bool may_merge = line.kind == Kind::text && !line.has_edit() && views_of(line) != 0;
+    std::size_t first = kept;
+    while (may_merge && first > 0 && kept - first < kFarthest &&
+           (views_of(lines[first - 1]) & views_of(line)) == 0)
+      --first;
+    const auto is_twin = [&](const WeaveLine& other) {
+      return !other.has_edit() && views_of(other) != 0 && other.text == line.text;
+    };
+    // A bracket or a blank line has to follow the same line in both.
+    const auto candidates = std::span(lines).subspan(
+        first, has_word(line.text) ? kept - first : std::min<std::size_t>(kept - first, 1));
+    const auto twin = std::ranges::find_if(candidates, is_twin);
+    if (twin == candidates.end()) {
+      lines[kept++] = line;
+      continue;
+    }
+    twin->crlf = static_cast<std::uint8_t>((twin->crlf & ~line.views) | (line.crlf & line.views));
+    twin->views |= line.views;
+    if (line.born < line.died) {
+      twin->born = twin->born < twin->died ? std::min(twin->born, line.born) : line.born;
+      twin->died = std::max(twin->died, line.died);
+    }
+  }
+  lines.resize(kept);
+}
+
 class Observer {
  public:
   enum class Age { older_than_edits, unknown, passed_through };
@@ -119,8 +155,9 @@ class Observer {
     if (age_ == Age::older_than_edits) {
       auto matches =
           exactly(weave_, lines_, [](const WeaveLine& line) { return was_there(line, 0); });
-      if (matches) matches_ = *std::move(matches);
-      return matches.has_value();
+      if (!matches) return false;
+      matches_ = *std::move(matches);
+      return true;
     }
     const auto matches_known = [this](View view) {
       return view != view_ && weave_.key(view) != 0 && matches_view(view);
@@ -161,22 +198,6 @@ class Observer {
 
   Part& part_of(ChangeNumber change) { return weave_.parts[weave_.changes[change].part]; }
 
-  /// A formatter may lead the user's lines back to a layout that they have in HEAD.
-  void match_earlier_layout(Gap& gap) {
-    auto& [span, now] = gap.lines;
-    const std::size_t above = now.begin == 0 ? kUnmatched : matches_[now.begin - 1];
-    std::size_t from = span.begin;
-    while (from > 0 && from - 1 != above && !weave_.lines[from - 1].in(prior_)) --from;
-    for (; !now.empty() && !following_.writers.contains(now.begin); ++now.begin) {
-      while (from < span.end &&
-             (weave_.lines[from].has_edit() || weave_.lines[from].text != lines_.text(now.begin)))
-        ++from;
-      if (from == span.end) return;
-      matches_[now.begin] = from++;
-      span.begin = std::max(span.begin, from);
-    }
-  }
-
   /// A new line goes next to the one that it replaces, so that edits stay on their side of it.
   void place_new_lines(const Gap& gap, Insertions& insertions) {
     const auto [span, now] = gap.lines;
@@ -204,10 +225,7 @@ class Observer {
 
   void hold_lines() {
     Insertions insertions;
-    for (Gap& gap : following_.gaps) {
-      if (gap.only_layout && gap.has_tokens) match_earlier_layout(gap);
-      place_new_lines(gap, insertions);
-    }
+    for (const Gap& gap : following_.gaps) place_new_lines(gap, insertions);
     if (!insertions.empty()) weave_.storage.push_back(file_.text);
     for (const auto& [index, change] : following_.removers) {
       weave_.lines[index].removed_by = change;
@@ -225,6 +243,7 @@ class Observer {
       set_held(weave_, line, view_, held);
     }
     insert_lines(weave_, insertions);
+    if (!insertions.empty()) merge_twins(weave_);
   }
 
   /// How well a mark fits, where the file has had the same one more than once.

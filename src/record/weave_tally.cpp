@@ -92,8 +92,13 @@ Tallies count(const Weave& weave, View view, std::span<const View> sources) {
                                all.by_part[weave.changes[later].part]};
     const auto* witness = std::ranges::find_if(witnesses, says_something);
     if (witness == witnesses.end() && !is_made_here(later)) continue;
-    for (const ChangeNumber change : {earlier, later})
-      note(change, witness == witnesses.end() || witness->held > witness->missing);
+    // Where they were made, both stand until all speaks against them.
+    const auto is_for = [](const Tally& tally) { return tally.held > tally.missing; };
+    const bool held =
+        witness == witnesses.end() || is_for(*witness) ||
+        (is_made_here(later) &&
+         std::ranges::any_of(witnesses, [](const Tally& tally) { return tally.held > 0; }));
+    for (const ChangeNumber change : {earlier, later}) note(change, held);
   }
   return all;
 }

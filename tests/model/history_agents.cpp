@@ -44,7 +44,9 @@ bool is_as_made(const Change& change, const Snapshot& snapshot) {
   Statements stretch = change.added;
   if (change.above) stretch.insert(stretch.begin(), *change.above);
   if (change.below) stretch.push_back(*change.below);
-  return change.above && change.below && !std::ranges::search(file->statements, stretch).empty();
+  return change.above && change.below &&
+         std::search(file->statements.begin(), file->statements.end(), stretch.begin(),
+                     stretch.end()) != file->statements.end();
 }
 
 bool must_undo(const Scene& scene, const ModelEdit& edit) {

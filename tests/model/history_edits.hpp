@@ -64,6 +64,8 @@ struct ModelEdit {
   /// An undo, an edit that was undone, or one that the user split.
   bool is_spent_for_undo = false;
   bool was_split = false;
+  /// As far as the program knows.
+  bool may_be_in_stash = false;
   bool is_reopened_unseen = false;
 
   void become(Standing next);

@@ -66,7 +66,11 @@ bool shares_file_with_changed(const ModelEdit& edit, const Edits& edits, const S
 
 /// Whether a deletion that a reset dropped is still plain to see, between the same lines.
 bool is_deleted_in_place(const Change& change, const Event& reset) {
-  return change.differs(reset.after.work, reset.after.head) &&
+  const auto stands = [&](const std::optional<Statement>& neighbour) {
+    return !neighbour || reset.after.work.find(change.file, neighbour->word) == neighbour;
+  };
+  return stands(change.above) && stands(change.below) &&
+         change.differs(reset.after.work, reset.after.head) &&
          reset.after.work.agrees_on(change.file, reset.before.head);
 }
 
@@ -87,7 +91,7 @@ void Fates::note(const Event& event) {
   std::map<std::size_t, Standing> changed;
   for (std::size_t index = 0; index < edits.all.size(); ++index) {
     // The user may happen to delete just what an edit did that is stashed, or that a reset dropped.
-    if ((stashed_.contains(index) || edits.all[index].standing == committed) &&
+    if ((edits.all[index].may_be_in_stash || edits.all[index].standing == committed) &&
         event.cause == Cause::other && any_change(edits.all[index], [&](const Change& it) {
           return it.added.empty() && it.differs(event.before.work, event.after.work) &&
                  edits.holds(event.after.work, index, it);
@@ -121,6 +125,7 @@ void Fates::stash(const Event& event) {
     ModelEdit& edit = edits.all[index];
     if (!edit.may_be_committed() && edit.standing != spoiled) continue;
     stashed_[index] = edit.standing;
+    edit.may_be_in_stash = true;
     const bool went = has_more_of(edit, event.before.work, event.after.work);
     edit.become(edit.standing == open && went ? stashed : disturbed);
   }
@@ -245,6 +250,13 @@ Standing Fates::of_open_edit(std::size_t index, const Event& event) const {
   const ModelEdit& edit = edits.all[index];
   const Snapshots& now = event.after;
   if (edits.holds(now.work, index)) {
+    // Lines that it deleted are missing from a file that is gone, too.
+    if (edits.partners(index).empty() && any_change(edit, [&](const Change& it) {
+          return !it.deletes_file() && now.work.file(it.file) == nullptr &&
+                 event.cause != Cause::rename && event.before.work.file(it.file) != nullptr;
+        })) {
+      return disturbed;
+    }
     const bool is_led_back =
         any_change(edit, [&](const Change& it) { return now.work.agrees_on(it.file, now.head); });
     if (!is_led_back && edit.differs(now.work, now.head)) return open;
@@ -333,6 +345,7 @@ void Fates::check_report(std::size_t index, const std::string& state, const Snap
       break;
   }
   edit.reported = state;
+  edit.may_be_in_stash = stashed_.contains(index);
 }
 
 }  // namespace hashline::testing::history

@@ -120,7 +120,7 @@ void Scene::tell(const std::string& what, const std::string& command) {
 Finished Scene::git(const Words& arguments, const std::string& input) {
   Words words{"git"};
   words.insert(words.end(), arguments.begin(), arguments.end());
-  const Finished finished = repo.run(words, input);
+  Finished finished = repo.run(words, input);
   tell(join(words, " ") + (finished.status == 0 ? "" : " (fails)"),
        '\'' + join(words, "' '") + '\'' + (input.empty() ? "" : here_document(input)));
   return finished;

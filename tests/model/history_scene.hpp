@@ -37,7 +37,7 @@ void apply_change(const Change& change, File& file);
 /// A real repository, what it holds now, and the story of how that came about.
 class Scene {
  public:
-  Scene(unsigned seed, Tally& tally);
+  Scene(unsigned seed, Tally& counts);
   Scene(const Scene&) = delete;
   Scene& operator=(const Scene&) = delete;
   ~Scene();
@@ -61,7 +61,7 @@ class Scene {
   /// Empty if there is no such commit.
   std::string resolve(const std::string& name);
   /// Tells the fates what the repository holds now.
-  void advance(Cause cause, Snapshots next, const std::string& head);
+  void advance(Cause cause, Snapshots next, const std::string& commit);
   void advance(Cause cause) { advance(cause, look(), resolve("HEAD")); }
 
   Sandbox repo;
