@@ -28,6 +28,22 @@ bool lost_file(const Weave& weave, View view) {
          });
 }
 
+/// Whether HEAD has all that a change said when it was made, if not in its present layout.
+bool is_in_head_as_made(const Weave& weave, ChangeNumber change) {
+  if (!weave.part_of(change).restated) return false;
+  const std::uint32_t step = weave.changes[change].step;
+  std::unordered_set<std::string_view> written;
+  std::unordered_set<std::string_view> committed;
+  for (const WeaveLine& line : weave.lines) {
+    if (line.removed_by == change && line.died == step && line.in(View::head)) return false;
+    if (line.added_by != change || !has_word(line.text)) continue;
+    if (line.born == step) written.merge(words_in(line.text));
+    if (line.in(View::head)) committed.merge(words_in(line.text));
+  }
+  return std::ranges::all_of(written,
+                             [&](std::string_view word) { return committed.contains(word); });
+}
+
 /// `sources` has, for each part, the view that shows how it now stands.
 Tallies count(const Weave& weave, View view, std::span<const View> sources) {
   Tallies all{std::vector<Tally>(weave.changes.size()), std::vector<Tally>(weave.parts.size())};
@@ -82,8 +98,9 @@ Tallies count(const Weave& weave, View view, std::span<const View> sources) {
   std::vector<const WeaveLine*> undecided;
   for (const WeaveLine* line : passing) {
     const Tally later = all.by_change[line->removed_by];
-    says_something(later) ? note(line->added_by, later.held > later.missing)
-                          : undecided.push_back(line);
+    const bool held = later.held > later.missing || (view == View::head && later.held > 0 &&
+                                                     is_in_head_as_made(weave, line->removed_by));
+    says_something(later) ? note(line->added_by, held) : undecided.push_back(line);
   }
   for (; !undecided.empty(); undecided.pop_back()) {
     const ChangeNumber earlier = undecided.back()->added_by;
@@ -105,22 +122,6 @@ Tallies count(const Weave& weave, View view, std::span<const View> sources) {
 
 Tallies count_alone(const Weave& weave, View view) {
   return count(weave, view, std::vector<View>(weave.parts.size(), view));
-}
-
-/// Whether HEAD has all that a change said when it was made, if not in its present layout.
-bool is_in_head_as_made(const Weave& weave, ChangeNumber change) {
-  if (!weave.part_of(change).restated) return false;
-  const std::uint32_t step = weave.changes[change].step;
-  std::unordered_set<std::string_view> written;
-  std::unordered_set<std::string_view> committed;
-  for (const WeaveLine& line : weave.lines) {
-    if (line.removed_by == change && line.died == step && line.in(View::head)) return false;
-    if (line.added_by != change || !has_word(line.text)) continue;
-    if (line.born == step) written.merge(words_in(line.text));
-    if (line.in(View::head)) committed.merge(words_in(line.text));
-  }
-  return std::ranges::all_of(written,
-                             [&](std::string_view word) { return committed.contains(word); });
 }
 
 }  // namespace

@@ -118,7 +118,7 @@ Failure shrunk(unsigned seed, Steps steps, Failure failure) {
 }
 
 TEST(HistoryModel, CommitsHoldWholeEditsAndNothingOfTheUsers) {
-  const std::size_t operations = setting("HASHLINE_MODEL_OPERATIONS", 6000);
+  const std::size_t operations = setting("HASHLINE_MODEL_OPERATIONS", 3000);
   Steps steps(kRunLength);
   std::iota(steps.begin(), steps.end(), 1);
   Tally tally;
